@@ -1,0 +1,1 @@
+"""The tweetcat service: Kafka in, labelled records out."""
