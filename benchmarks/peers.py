@@ -38,7 +38,9 @@ class FastText:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
             path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-            self.model = fasttext.train_supervised(str(path), thread=1, verbose=0, **(defaults | settings))
+            # Each thread initialises a tenth of the input matrix, and fastText 0.9.3 leaves the rest as it found it:
+            # with fewer threads than this, training now and then stops on a NaN.
+            self.model = fasttext.train_supervised(str(path), thread=11, verbose=0, **(defaults | settings))
 
     def predict(self, texts: Sequence[str]) -> list[str]:
         """The top label, from one batched call."""
