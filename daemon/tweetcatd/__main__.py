@@ -1,0 +1,3 @@
+from tweetcatd.cli import main
+
+main(prog_name="tweetcatd")

@@ -1,0 +1,100 @@
+"""The options that the commands share."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tweetcatd.cli.settings import FILE, read_settings, setting, together
+from tweetcatd.kafka.connection import CLIENTS, Connection
+from tweetcatd.kafka.properties import secrets
+
+input_topic = setting("--input-topic", default="tweets.raw", help="The topic of raw posts.")
+output_topic = setting("--output-topic", default="tweets.labelled", help="The topic of labelled records.")
+dead_letter_topic = setting("--dead-letter-topic", default="tweets.dead", help="The topic of unusable messages.")
+group = setting("--group", default="tweetcat", help="The consumer group that the replicas share.")
+
+_connection_options = together(
+    setting("--bootstrap-servers", required=True, metavar="HOST:PORT", help="Brokers, separated by commas."),
+    setting("--client", type=click.Choice(list(CLIENTS)), default="confluent", help="The Kafka library."),
+    setting(
+        "--security-protocol",
+        type=click.Choice(["plaintext", "ssl", "sasl_plaintext", "sasl_ssl"], case_sensitive=False),
+        help="By default sasl_ssl with a user name, ssl with a TLS file, and otherwise plaintext.",
+    ),
+    setting("--tls-ca-file", type=FILE, help="The authority that signed the brokers' certificates, as PEM."),
+    setting("--tls-cert-file", type=FILE, help="This client's certificate, for mutual TLS."),
+    setting("--tls-key-file", type=FILE, help="This client's private key."),
+    setting("--tls-key-password-file", type=FILE, help="The key's password. Or set TWEETCAT_TLS_KEY_PASSWORD."),
+    setting(
+        "--sasl-mechanism",
+        type=click.Choice(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], case_sensitive=False),
+        help="By default PLAIN.",
+    ),
+    setting("--sasl-username", help="The user to sign in as."),
+    setting("--sasl-password-file", type=FILE, help="The user's password. Or set TWEETCAT_SASL_PASSWORD."),
+    setting(
+        "-X",
+        "--property",
+        "properties",
+        envvar="TWEETCAT_PROPERTIES",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="A Kafka client property. Prefix it with consumer. or producer. to reach only one.",
+    ),
+    setting("--config", type=FILE, is_eager=True, expose_value=False, callback=read_settings, help="A TOML file."),
+    setting("--log-format", type=click.Choice(["auto", "text", "json"]), default="auto", help="auto: text on a tty."),
+    setting("--log-level", type=click.Choice(["debug", "info", "warning", "error"], False), default="info"),
+)
+
+
+def connected(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the connection, file and logging options. The command gets them as one argument, `connection`."""
+
+    @functools.wraps(command)
+    def run(*, bootstrap_servers: str, client: str, log_format: str, log_level: str, **options: Any) -> None:
+        from tweetcatd.logs import configure_logs
+
+        properties = _security(options) | dict(map(_property, options.pop("properties")))
+        configure_logs(log_format, log_level, secrets(properties))
+        command(connection=Connection(bootstrap_servers, client, properties), **options)
+
+    return _connection_options(run)  # type: ignore[no-any-return]
+
+
+def _security(options: dict[str, Any]) -> dict[str, str]:
+    """Take the security options out of `options`, as client properties."""
+    tls = {
+        "ssl.ca.location": options.pop("tls_ca_file"),
+        "ssl.certificate.location": options.pop("tls_cert_file"),
+        "ssl.key.location": options.pop("tls_key_file"),
+        "ssl.key.password": _secret(options.pop("tls_key_password_file"), "TWEETCAT_TLS_KEY_PASSWORD"),
+    }
+    user, mechanism = options.pop("sasl_username"), options.pop("sasl_mechanism")
+    password = _secret(options.pop("sasl_password_file"), "TWEETCAT_SASL_PASSWORD")
+    if user and not password:
+        raise click.ClickException("--sasl-username needs --sasl-password-file or TWEETCAT_SASL_PASSWORD.")
+    # A password travels unencrypted only if the operator asks for that by name.
+    implied = "sasl_ssl" if user or password or mechanism else "ssl" if any(tls.values()) else None
+    properties = tls | {
+        "security.protocol": options.pop("security_protocol") or implied,
+        "sasl.mechanism": mechanism or (user and "PLAIN"),
+        "sasl.username": user,
+        "sasl.password": password,
+    }
+    return {name: str(value) for name, value in properties.items() if value}
+
+
+def _secret(file: Path | None, variable: str) -> str:
+    return (file.read_text(encoding="utf-8-sig") if file else os.environ.get(variable, "")).rstrip("\r\n")
+
+
+def _property(pair: str) -> tuple[str, str]:
+    name, equals, value = pair.partition("=")
+    if not equals:
+        # The text is not repeated, as it may be part of a password.
+        raise click.ClickException("Write each -X property as NAME=VALUE, such as -X compression.type=lz4.")
+    return name.strip(), value.strip()

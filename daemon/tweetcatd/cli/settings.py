@@ -1,0 +1,117 @@
+"""Settings: each is an option, a TWEETCAT_* variable and a key in a TOML file, which win in that order."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable, Collection, Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PREFIX = "TWEETCAT_"
+SECRET_VARIABLES = ("TWEETCAT_SASL_PASSWORD", "TWEETCAT_TLS_KEY_PASSWORD")
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+# Kubernetes makes these for every Service whose name starts with `tweetcat`.
+_INJECTED = re.compile(r".*_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_\w+)?)")
+
+
+def setting(*names: str, scope: str = "", **details: Any) -> Callable[[Command], Command]:
+    """A click option with its variable and key. With scope "shares", `--group` is TWEETCAT_SHARES_GROUP."""
+    name = next(name for name in names if name.startswith("--")).removeprefix("--")
+    details.setdefault("envvar", _variable(f"{scope}_{name}" if scope else name))
+    return click.option(*names, **details)
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def read_settings(context: click.Context, _: click.Parameter, path: Path | None) -> None:
+    """Refuse mistyped names, and make the file's values the defaults of the command being run."""
+    known = _variables(context)
+    _refuse_near_misses([*known, *SECRET_VARIABLES])
+    if path is None:
+        return
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise click.ClickException(f"{path} is not valid TOML: {error}") from None
+    properties = table.pop("properties", [])
+    if isinstance(properties, dict):
+        properties = [f"{name}={value}" for name, value in _flattened(properties)]
+    values = {}
+    for key, value in [*_flattened(table), ("properties", properties)]:
+        if _variable(key) not in known:
+            raise click.ClickException(f"{path}: unknown setting {key!r}. {_advice(key, known)}")
+        values[_variable(key)] = value
+    context.default_map = {
+        option.name: _shaped(values[option.envvar], option)
+        for option in context.command.params
+        if option.name and isinstance(option.envvar, str) and option.envvar in values
+    }
+
+
+def _variable(key: str) -> str:
+    return PREFIX + re.sub(r"[-.]", "_", key).upper()
+
+
+def _variables(context: click.Context) -> set[str]:
+    """Those of every command, since all of them share one environment and one file."""
+    group = context.find_root().command
+    commands = [context.command]
+    if isinstance(group, click.Group):
+        commands += filter(None, (group.get_command(context, name) for name in group.list_commands(context)))
+    return {option.envvar for command in commands for option in command.params if isinstance(option.envvar, str)}
+
+
+def _refuse_near_misses(known: Collection[str]) -> None:
+    names = [variable.removeprefix(PREFIX) for variable in known]
+    for variable in os.environ:
+        if variable.startswith(PREFIX) and variable not in known and not _INJECTED.fullmatch(variable):
+            for meant in get_close_matches(variable.removeprefix(PREFIX).upper(), names, n=1, cutoff=0.78):
+                raise click.ClickException(f"Unknown variable {variable}. Did you mean {PREFIX}{meant}?")
+
+
+def _advice(key: str, known: Collection[str]) -> str:
+    if _variable(key) in SECRET_VARIABLES:
+        return f"Name a file with {key}_file, or set {_variable(key)}."
+    meant = get_close_matches(key, [variable.removeprefix(PREFIX).lower() for variable in known], n=1)
+    return f"Did you mean {meant[0]!r}?" if meant else "The keys are the options in `tweetcatd run --help`."
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `linger.ms = 5` as nested tables. Values become text, to be checked as a typed option is."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            yield prefix + key, list(map(str, value))
+        else:
+            yield prefix + key, str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _shaped(value: str | list[str], option: click.Parameter) -> str | list[str]:
+    items = [value] if isinstance(value, str) else value
+    return items if option.multiple else ",".join(items)
+
+
+class Address(click.ParamType):  # type: ignore[type-arg]
+    name = "host:port"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, int]:
+        if isinstance(value, tuple):
+            return value
+        host, _, port = value.rpartition(":")
+        if not port.isdecimal() or int(port) > 65535:
+            self.fail(f"{value!r} is not HOST:PORT, such as 127.0.0.1:9464.", param, ctx)
+        return host.strip("[]") or "127.0.0.1", int(port)
