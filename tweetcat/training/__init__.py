@@ -1,0 +1,1 @@
+"""Labelled files to bundles, and how good they are."""

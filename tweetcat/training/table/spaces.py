@@ -1,0 +1,47 @@
+"""Word vectors under the scanner's spelling of each word: pretrained ones, and ones learned from unlabelled posts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from tweetcat.text.scanner import scan
+from tweetcat.training.table.vocabulary import Vocabulary, texts_with
+from tweetcat.training.vectors import Vectors
+
+
+class Space(NamedTuple):
+    rows: dict[str, int]
+    """Commonest words first. Words may share a row."""
+    matrix: NDArray[np.float32]
+    """Centred, and of unit length."""
+    weight: float = 1.0
+
+
+def pretrained(vectors: Vectors, most_words: int) -> Space:
+    """Where spellings fold to one word, as Más and mas do, the commonest gives the vector."""
+    rows: dict[str, int] = {}
+    for words, row in zip(scan(list(vectors.rows)).by_text(), vectors.rows.values(), strict=True):
+        if len(words) == 1 and len(rows) < most_words:
+            rows.setdefault(words[0], row)
+    return Space(rows, normalize(vectors.matrix - vectors.matrix.mean(axis=0)))
+
+
+def learned(texts: Sequence[str], seed: int, dimensions: int = 200, fewest: int = 3, contexts_from: int = 10) -> Space:
+    """Words are alike when they share posts with the same other words: an SVD of positive mutual information."""
+    vocabulary = Vocabulary.of(texts)
+    frequency = texts_with(vocabulary.counts)
+    order = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency >= fewest)]
+    contexts = np.count_nonzero(frequency >= contexts_from)
+    present = vocabulary.counts[:, order].sign()
+    pairs = (present.T @ present[:, :contexts]).tocoo()
+    chance = pairs.sum(axis=0) ** 0.75  # Smoothed as in word2vec, or rare contexts would dominate.
+    pairs.data = np.log(pairs.data / pairs.sum(axis=1)[pairs.row] / (chance / chance.sum())[pairs.col]).clip(min=0)
+    information = normalize(pairs.tocsr())
+    _, strengths, axes = randomized_svd(information[:contexts], dimensions, n_iter=3, random_state=seed)
+    matrix = normalize(information @ axes.T / np.sqrt(strengths))
+    rows = {word: row for row, word in enumerate(vocabulary.words.spell(order))}
+    return Space(rows, normalize(matrix - matrix[:contexts].mean(axis=0)).astype(np.float32))

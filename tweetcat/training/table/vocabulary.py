@@ -1,0 +1,42 @@
+"""Texts as counts of words, by way of the scanner that serves them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from tweetcat.text.scanner import Words, scan
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: Words
+    """Each word once, in the order of the hashes."""
+    counts: csr_array
+    """One row per text and one column per word."""
+
+    @classmethod
+    def of(cls, texts: Sequence[str], more: Sequence[str] = ()) -> "Vocabulary":
+        """The words of `texts`, and also those of `more`, which are not counted."""
+        found = scan([*texts, *more])
+        hashes, first, columns = np.unique(found.hashes, return_index=True, return_inverse=True)
+        bounds = found.bounds[: len(texts) + 1].astype(np.int32)
+        columns = columns[: bounds[-1]].astype(np.int32)
+        counts = csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=(len(texts), len(hashes)))
+        counts.sum_duplicates()
+        return cls(found._replace(starts=found.starts[first], ends=found.ends[first], hashes=hashes), counts)
+
+    def __len__(self) -> int:
+        return len(self.words.hashes)
+
+
+def texts_with(counts: csr_array) -> NDArray[np.intp]:
+    """For each column, the number of rows that have it."""
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def rarity(counts: csr_array) -> NDArray[np.float32]:
+    """Each column's inverse document frequency."""
+    return np.asarray(np.log((counts.shape[0] + 1) / (texts_with(counts) + 1)) + 1, np.float32)
