@@ -8,6 +8,9 @@ from tweetcat.models.scorer import Parts, Scorer
 
 KINDS = {
     "word-table": "tweetcat.models.word_table",
+    "coset-svm": "tweetcat.models.published.coset_svm",
+    "coset-ensemble": "tweetcat.models.published.coset_ensemble",
+    "tass-linguistic": "tweetcat.models.published.tass_linguistic",
 }
 
 

@@ -1,0 +1,1 @@
+"""Spanish analysis for the published recipes: tokens, tags, lemmas, parses, categories and dependency triplets."""

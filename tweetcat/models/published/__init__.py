@@ -1,0 +1,1 @@
+"""The models of three published systems. They are served from plain arrays, whatever scikit-learn fitted them."""
