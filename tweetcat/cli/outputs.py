@@ -1,0 +1,101 @@
+"""Labelled records as JSON Lines, CSV or a table for the terminal."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+import click
+import msgspec
+
+from tweetcat.labelling import Labelled
+from tweetcat.posts.spreadsheet import BOM, as_text, csv_bytes
+from tweetcat.records import Record
+
+_FIRST = (
+    "id",
+    "label",
+    "confidence",
+    "text",
+    "quoted_text",
+    "reason",
+    "created_at",
+    "lang",
+    "platform",
+    "kind",
+    "ref_id",
+)
+_LAST = ("labelled_at", "model", "source")
+# Escape sequences and changes of direction would let a post rewrite the rest of the screen.
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+class Columns(NamedTuple):
+    labels: tuple[str, ...]
+    keep: tuple[str, ...]
+    explain: bool
+
+
+def as_json(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
+    return map(Labelled.lines, batches)
+
+
+def as_csv(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
+    scores = [f"score_{label}" for label in columns.labels]
+    kept = [f"extra.{path}" for path in columns.keep]
+    yield BOM + csv_bytes([[*_FIRST, "labels", *scores, *_LAST, *kept, *["explanation"] * columns.explain]])
+    first, last, unscored = attrgetter(*_FIRST), attrgetter(*_LAST), [None] * len(scores)
+    for batch in batches:
+        yield csv_bytes(
+            (
+                *first(record),
+                "|".join(record.labels),
+                *(record.scores.values() if record.scores else unscored),
+                *last(record),
+                *_additions(record, columns),
+            )
+            for record in batch.records
+        )
+
+
+def as_table(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
+    """The widths are fixed beforehand, so that rows can be printed as they come."""
+    from rich.cells import cell_len, set_cell_size
+
+    added = [*columns.keep, *["explanation"] * columns.explain]
+    widths = [19, max(9, *map(cell_len, columns.labels)), 10, *(32 if name == "explanation" else 16 for name in added)]
+    terminal = sys.stdout.isatty()
+    room = max(20, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths) - 1)
+
+    def line(*cells: object) -> str:
+        *fixed, text = (as_text(_UNPRINTABLE.sub(" ", "" if cell is None else str(cell)).strip()) for cell in cells)
+        if terminal and cell_len(text) > room:
+            text = set_cell_size(text, room - 1) + "…"
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(fixed, widths, strict=True))
+        return "  ".join([*padded, text]).rstrip() + "\n"
+
+    heading = line("id", "label", "confidence", *added, "text")
+    yield (click.style(heading, bold=True) if terminal else heading).encode()
+    for batch in batches:
+        yield "".join(
+            line(
+                record.id,
+                "|".join(record.labels) or f"({record.reason or 'deleted'})",
+                record.confidence and f"{record.confidence:.2f}",
+                *_additions(record, columns),
+                record.text,
+            )
+            for record in batch.records
+        ).encode()
+
+
+def _additions(record: Record, columns: Columns) -> list[object]:
+    """The cells for --keep and --explain."""
+    values = map((record.extra or {}).get, columns.keep)
+    cells = [msgspec.json.encode(value).decode() if isinstance(value, dict | list) else value for value in values]
+    return [*cells, " ".join(record.explanation or ())] if columns.explain else cells
+
+
+OUTPUTS = {"json": as_json, "csv": as_csv, "table": as_table}

@@ -1,0 +1,38 @@
+"""Flat JSON, such as {"id": "1", "text": "..."}."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from tweetcat.posts.dates import utc
+from tweetcat.posts.formats.shape import Shape, language
+from tweetcat.posts.ids import exact_id
+from tweetcat.posts.post import Post
+from tweetcat.text.entities import unescape
+
+
+class Flat(Struct, gc=False):
+    id: Any = None
+    text: str | None = None
+    lang: Any = None
+    created_at: Any = None
+    quoted_text: str | None = None
+
+
+def read(flat: Flat) -> Post:
+    # The busiest path of all: a call is made only where there is work for it.
+    key, text = flat.id, flat.text
+    post = Post(
+        key if type(key) is str and key.isdigit() and len(key) < 32 else exact_id(key),
+        unescape(text) if text and "&" in text else text,
+    )
+    if flat.lang:
+        post.lang = language(flat.lang)
+    if flat.created_at:
+        post.created_at = utc(flat.created_at)
+    if flat.quoted_text:
+        post.quoted_text = unescape(flat.quoted_text)
+    return post
+
+
+SHAPES = [Shape(("text",), Flat, read)]

@@ -1,0 +1,62 @@
+"""A file or a pipe as blocks of UTF-8, each handed on as soon as it has arrived."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+
+from tweetcat.errors import TweetcatError
+from tweetcat.posts.limits import MAX_MESSAGE_BYTES
+
+BLOCK_BYTES = 2**18
+
+
+def read_blocks(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
+    source = gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
+    read = source.read if stream.seekable() else source.read1
+    try:
+        yield from iter(lambda: read(BLOCK_BYTES), b"")
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise TweetcatError(f"{name}: the gzip data is cut short or damaged ({error}). Copy it again.") from None
+
+
+def as_utf8(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """UTF-8 passes unchecked, so that JSON Lines loses only the line that has a bad byte."""
+    try:
+        if codecs.lookup(encoding).name != "utf-8":
+            blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding))
+        yield from blocks
+    except UnicodeError:
+        raise TweetcatError(f"{name} is not {encoding} text. Pass its real encoding with --encoding.") from None
+
+
+def not_utf8(where: str) -> TweetcatError:
+    return TweetcatError(
+        f"{where} is not UTF-8 text. Save it as UTF-8, or pass --encoding: "
+        "cp1252 for Excel's CSV on Windows, utf-16 for its Unicode text."
+    )
+
+
+def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Blocks that end where a line does. Of a line past the size limit, only enough is kept for it to be refused."""
+    started = bytearray()
+    for block in blocks:
+        if end := block.rfind(b"\n") + 1:
+            yield b"".join((started, memoryview(block)[:end]))
+            started = bytearray(block[end:])
+        elif len(started) <= MAX_MESSAGE_BYTES:
+            started += block
+    if started:
+        yield bytes(started + b"\n")
+
+
+def whole_text_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
+    line = 1
+    for block in whole_lines(blocks):
+        try:
+            yield block.decode()
+        except UnicodeDecodeError as error:
+            line += block.count(b"\n", 0, error.start)
+            raise not_utf8(f"{name}:{line}") from None
+        line += block.count(b"\n")

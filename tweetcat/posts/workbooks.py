@@ -1,0 +1,55 @@
+"""Excel workbooks, as rows of cells."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from tweetcat.errors import TweetcatError
+from tweetcat.posts.header import SEARCHED_ROWS, find_header, no_header
+from tweetcat.posts.limits import MAX_WORKBOOK_BYTES
+from tweetcat.posts.reading import Reading
+from tweetcat.posts.tables import Rows
+
+_BATCH_ROWS = 2000
+
+
+def read_workbook(content: bytes, name: str, reading: Reading) -> Iterator[Rows]:
+    sheets = _sheets(content, name, reading.sheet)
+    heads = [list(islice(_rows(sheet), SEARCHED_ROWS)) for sheet in sheets]
+    headers = (find_header(head, name, reading) for head in heads)
+    found = [(sheet, header) for sheet, header in zip(sheets, headers, strict=True) if header]
+    if not found:
+        raise no_header(heads[0] if heads else [], name, reading)
+    if len(found) > 1:
+        rivals = ", ".join(repr(sheet.name) for sheet, _ in found)
+        raise TweetcatError(f"{name} has posts on several sheets: {rivals}. Choose one with --sheet.")
+    [(sheet, header)] = found
+    rows, line = islice(_rows(sheet), header.first_row, None), header.first_row + 1
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        yield Rows(range(line, line + len(batch)), batch, header, reading)
+        line += len(batch)
+
+
+def _sheets(content: bytes, name: str, chosen: str | None) -> list[CalamineSheet]:
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_WORKBOOK_BYTES:
+            raise TweetcatError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 2**30} GiB. Save it as CSV.")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        if chosen and chosen not in book.sheet_names:
+            raise TweetcatError(f"{name} has no sheet {chosen!r}. Give --sheet one of: {', '.join(book.sheet_names)}.")
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        return [sheet for sheet in map(book.get_sheet_by_name, [chosen] if chosen else visible) if sheet.height]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise TweetcatError(f"{name} is not an xlsx workbook ({error}). Unpack it, or save it as xlsx.") from None
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    return ([cell if type(cell) is str else _text(cell) for cell in row] for row in sheet.iter_rows())
+
+
+def _text(cell: object) -> str:
+    """A number that is too long to be exact keeps a float's spelling, by which a ruined id is known."""
+    return f"{cell:.15g}" if isinstance(cell, int | float) and not isinstance(cell, bool) else str(cell)
