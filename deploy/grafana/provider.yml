@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - {name: tweetcat, type: file, options: {path: /etc/grafana/dashboards}}
