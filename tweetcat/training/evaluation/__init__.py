@@ -1,0 +1,1 @@
+"""Scoring bundles on labelled posts, with the uncertainty of each score."""

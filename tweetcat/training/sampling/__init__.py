@@ -1,0 +1,1 @@
+"""Choosing the posts that are most worth labelling."""

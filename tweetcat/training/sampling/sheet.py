@@ -1,0 +1,15 @@
+"""The sheet that a person labels and `train` reads back."""
+
+from collections.abc import Sequence
+
+from tweetcat.bundles.bundle import Bundle
+from tweetcat.posts.spreadsheet import BOM, csv_bytes
+from tweetcat.training.sampling.pool import Candidate
+
+
+def sheet(picks: Sequence[Candidate], adviser: Bundle | None) -> bytes:
+    """`label` is left empty, so that a row nobody read never teaches a model its own guess."""
+    texts = [post.text for post in picks]
+    suggestions = adviser.predict_labels(texts) if adviser else [[]] * len(texts)
+    rows = (("", "|".join(labels), post.text, post.id) for post, labels in zip(picks, suggestions, strict=True))
+    return BOM + csv_bytes([("label", "suggested", "text", "id"), *rows])
