@@ -10,11 +10,12 @@ import click
 from tweetcat.posts.reading import Reading
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 bundle_option = click.option("--bundle", default="election", metavar="B", help="A bundle's folder, election or topics.")
 
 
-def files_argument(required: bool = False) -> Callable[[Command], Command]:
+def files_argument(required: bool = False) -> Decorator:
     return click.argument(
         "files", nargs=-1, required=required, type=click.Path(exists=True, dir_okay=False, allow_dash=True)
     )
@@ -40,7 +41,7 @@ def _separator(ctx: click.Context, param: click.Parameter, text: str | None) -> 
     return "none" if text == "" else text
 
 
-_FILE = [
+_FILE: list[Decorator] = [
     click.option("--text-field", metavar="PATH", help="The text's dotted path, or its column's name or number."),
     click.option("--id-field", metavar="PATH", help="The same for the id."),
     click.option(
@@ -53,7 +54,7 @@ _FILE = [
     click.option("--delimiter", metavar="CHAR", callback=_delimiter, help="Between cells, if it is not recognised."),
     click.option("--sheet", metavar="NAME", help="Which sheet of a workbook."),
 ]
-_LABELS = [
+_LABELS: list[Decorator] = [
     click.option(
         "--label-field",
         "label_fields",
@@ -80,7 +81,7 @@ def labelled_options(command: Command) -> Command:
     return _gathered(command, _LABELS + _FILE)
 
 
-def _gathered(command: Command, options: list[Callable[[Command], Command]]) -> Command:
+def _gathered(command: Command, options: list[Decorator]) -> Command:
     @wraps(command)
     def gather(*args: Any, input_format: Any, **values: Any) -> Any:
         names = {field.name for field in fields(Reading)} - {"format"}

@@ -14,6 +14,9 @@ def utc(value: object) -> str | None:
     """Such as 2015-12-18T10:39:00.000Z, or None if the date is unreadable. A date without a zone is taken as UTC."""
     try:
         if isinstance(value, str):
+            if len(value) == 24 and value[4:20:3] == "--T::." and value[23] == "Z" and value[20:23].isdigit():
+                datetime.fromisoformat(value)  # The form is right already, but the day may not exist.
+                return value
             return _from_text(value) if 0 < len(value) < 64 else None
         if isinstance(value, date):
             return _from_text(value.isoformat())
@@ -27,10 +30,7 @@ def utc(value: object) -> str | None:
 @lru_cache(maxsize=1024)  # In a busy stream, many posts share each second.
 def _from_text(text: str) -> str | None:
     if text[19:26] == " +0000 " and len(text) == 30:  # Fri Dec 18 10:39:00 +0000 2015
-        text = f"{text[26:]}-{_MONTHS[text[4:7]]}-{text[8:10]}T{text[11:19]}.000Z"
-    if text[4:20:3] == "--T::." and text[23:] == "Z" and text[20:23].isdigit():
-        datetime.fromisoformat(text)
-        return text
+        return utc(f"{text[26:]}-{_MONTHS[text[4:7]]}-{text[8:10]}T{text[11:19]}.000Z")
     text = text.strip()
     if _NUMBER.fullmatch(text):
         return _from_epoch(float(text))

@@ -7,13 +7,13 @@ from typing import Any, cast
 from msgspec import Raw
 
 from tweetcat.posts import limits
-from tweetcat.posts.formats import other
-from tweetcat.posts.formats.shape import Mismatch
+from tweetcat.posts.formats import notices, other
+from tweetcat.posts.formats.shape import Mismatch, Shortcut
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.limits import REASONS, Unreadable
 from tweetcat.posts.paths import Node, opened, value_at
 from tweetcat.posts.post import Post
-from tweetcat.posts.recognising import Shortcut, parse, recognise
+from tweetcat.posts.recognising import parse, recognise
 
 __all__ = ["REASONS", "Decoded", "Decoder", "Unreadable"]
 
@@ -100,7 +100,7 @@ class Decoder:
             return Unreadable(row, "invalid_json", f"not JSON: {error}")
 
     def _read(self, payload: bytes, enveloped: bool = False) -> Outcome:
-        if payload.strip() in (b"", b"null", b":thump"):  # The last is Mastodon's keep-alive.
+        if payload.strip() in notices.KEEP_ALIVES:
             return None
         payload, message = parse(payload)
         if not isinstance(message, dict):
@@ -112,8 +112,8 @@ class Decoder:
             if enveloped:
                 raise Mismatch("an envelope inside an envelope")
             return self._read(bytes(content), enveloped=True)
-        if content and not enveloped:
-            self._shortcut = shortcut
+        if content:
+            self._shortcut = None if enveloped else shortcut
         return self._with_fields(content, message)
 
     def _with_fields(self, content: Post | list[Post] | None, message: dict[str, Raw]) -> Outcome:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tweetcat.errors import TweetcatError
 from tweetcat.posts import coset, names
+from tweetcat.posts.names import Field
 from tweetcat.posts.reading import Reading
 
 SEARCHED_ROWS = 30
@@ -18,7 +19,7 @@ class Header:
     """Where the posts start, after any title and the header itself."""
     is_coset: bool = False
 
-    def column(self, field: names.Field, chosen: str | None = None) -> int | None:
+    def column(self, field: Field, chosen: str | None = None) -> int | None:
         """The column that the user chose, by name or number, or else the one with a usual name."""
         found = field.among(self.names, chosen)
         if not found and chosen:

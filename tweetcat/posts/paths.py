@@ -18,7 +18,8 @@ def value_at(node: Node, path: str) -> Any:
     if not isinstance(children, dict):
         return None
     if path in children:
-        return _shallow(msgspec.json.decode(children[path]))
+        value = msgspec.json.decode(children[path])
+        return _shallow(value) if type(value) in (dict, list) else value
     step, _, rest = path.partition(".")
     return value_at(opened(children[step]), rest) if step in children else None
 

@@ -2,28 +2,21 @@
 
 import json
 import re
-from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Meta, Raw
+from msgspec import Raw
 
 from tweetcat.posts import names
-from tweetcat.posts.formats import SHAPES, other
-from tweetcat.posts.formats.shape import Content, Mismatch
+from tweetcat.posts.formats import SHAPES, flat, notices, other
+from tweetcat.posts.formats.shape import Content, Mismatch, Never, Shortcut
 from tweetcat.posts.paths import Node, opened
 
 _KEYS = [(key, shape) for shape in SHAPES for key in shape.keys]
+_CLAIMED = {key for key, shape in _KEYS if shape.fields is not flat.Flat} - {"tweet"}
+_MOST_KEYS = 100
+_KEY = re.compile(r'[^"\\\x00-\x1f]*')  # What msgspec accepts as a field's name.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_Never = Annotated[int, Meta(gt=0, lt=0)]
-
-
-class Shortcut(NamedTuple):
-    """Reads a message in one pass, and raises for any that `recognise` might read otherwise."""
-
-    decode: Callable[[Any], Any]
-    read: Callable[[Any], Content]
 
 
 def parse(payload: bytes) -> tuple[bytes, Node]:
@@ -49,10 +42,11 @@ def recognise(payload: bytes, message: dict[str, Raw]) -> tuple[Content, Shortcu
                 return shape.read(msgspec.json.decode(payload, type=shape.fields)), _shortcut(position)
             except (msgspec.ValidationError, Mismatch) as error:
                 complaints.append(str(error))
-    if isinstance(text := other.named(message, names.TEXT), str):
-        return other.read(message, text), None
-    if other.is_notice(message):
+    if notices.is_notice(message.keys()):
         return None, None
+    if names.TEXT.among(tuple(message)) and isinstance(text := other.named(message, names.TEXT), str | None):
+        plain = len(message) <= _MOST_KEYS and _CLAIMED.isdisjoint(message) and all(map(_KEY.fullmatch, message))
+        return other.read(message, text), other.shortcut(tuple(message)) if plain else None
     cause = complaints[0] if complaints else "no known format and no text"
     raise Mismatch(f"{cause}; if the text is elsewhere, pass --text-field")
 
@@ -64,8 +58,10 @@ def _shortcut(position: int) -> Shortcut | None:
     outranking = {name for name, rival in _KEYS[:position] if rival is not shape}
     if key in outranking:
         return None
-    own = {field.encode_name: (field.name, field.type) for field in msgspec.structs.fields(shape.fields)}
-    rename = {name: written for written, (name, _) in own.items()}
-    fields = [own.get(key, (key, Raw)), *((name, _Never, None) for name in sorted(outranking))]
-    strict = msgspec.defstruct("Strict", fields, bases=(shape.fields,), kw_only=True, rename=rename)
+    own = {field.encode_name: field for field in msgspec.structs.fields(shape.fields)}
+    attribute = {name: own[name].name if name in own else f"key_{at}" for at, (name, _) in enumerate(_KEYS)}
+    compulsory = (attribute[key], own[key].type if key in own else Raw)
+    refused = [(attribute[name], Never, None) for name in sorted(outranking)]
+    rename = {attribute[name]: name for name in (key, *outranking)}
+    strict = msgspec.defstruct("Strict", [compulsory, *refused], bases=(shape.fields,), kw_only=True, rename=rename)
     return Shortcut(msgspec.json.Decoder(strict).decode, shape.read)

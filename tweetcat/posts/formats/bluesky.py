@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Raw, Struct
 
 from tweetcat.posts.dates import utc
-from tweetcat.posts.formats.shape import Shape, language, relation
+from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation
+from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
 
 _COLLECTIONS = ("app.bsky.feed.post", "app.bsky.feed.repost")
@@ -33,29 +34,36 @@ class Record(Struct, rename="camel", gc=False):
 
 
 class Commit(Struct, gc=False):
-    operation: str
-    collection: str
-    rkey: str
+    operation: str | None = None
+    collection: str | None = None
+    rkey: str | None = None
     record: Raw = Raw(b"{}")  # Any application may add a collection, with fields of its own.
 
 
-class Event(Struct, gc=False):
+class Event(Commit, kw_only=True):
+    """From /subscribe, which nests the commit, or from subscribeEvents, which does not."""
+
     did: str
-    kind: str
-    time_us: Any = None
     commit: Commit | None = None
+    time_us: Any = None
+    time: Any = None
+
+
+class Frame(Struct):
+    payload: Event
 
 
 _record = msgspec.json.Decoder(Record | None).decode
 
 
 def read(event: Event) -> Post | None:
-    commit = event.commit
-    if not commit or commit.collection not in _COLLECTIONS:
+    commit = event.commit or event
+    if commit.collection not in _COLLECTIONS:
         return None
-    uri = f"at://{event.did}/{commit.collection}/{commit.rkey}"
+    if not commit.rkey or not (uri := exact_id(f"at://{event.did}/{commit.collection}/{commit.rkey}")):
+        raise Mismatch("a Jetstream commit without a usable `rkey`")
     if commit.operation == "delete":
-        return Post(uri, None, "bluesky", "delete", created_at=utc(event.time_us))
+        return Post(uri, None, "bluesky", "delete", created_at=utc(event.time_us or event.time))
     record: Record = _record(commit.record) or Record()
     kind, ref_id = relation(
         _uri(record.subject),
@@ -77,4 +85,4 @@ def _quoted(embed: Link | None) -> str | None:
     return uri if uri and "/app.bsky.feed.post/" in uri else None
 
 
-SHAPES = [Shape(("did",), Event, read)]
+SHAPES = [Shape(("time_us", "commit", "seq"), Event, read), Shape(("$type",), Frame, lambda frame: read(frame.payload))]

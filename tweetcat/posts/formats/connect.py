@@ -41,12 +41,12 @@ class Envelope(Struct):
 
 def unwrap(envelope: Envelope) -> Raw:
     """Under a string schema, the payload is JSON inside a JSON string."""
-    quoted = memoryview(envelope.payload)[:1] == b'"'
+    quoted = memoryview(envelope.payload)[0] == ord('"')
     return Raw(msgspec.json.decode(envelope.payload, type=str).encode()) if quoted else envelope.payload
 
 
 SHAPES = [
-    Shape(("CreatedAt", "InReplyToStatusId"), Status, read),
+    Shape(("InReplyToStatusId", "Retweet", "CreatedAt"), Status, read),
     Shape(("StatusId",), Deletion, lambda notice: deletion(exact_id(notice.status_id))),
     Shape(("schema",), Envelope, unwrap),
 ]

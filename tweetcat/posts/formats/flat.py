@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from tweetcat.posts.dates import utc
-from tweetcat.posts.formats.shape import Shape, language
+from tweetcat.posts.formats.shape import Never, Shape, language
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
 from tweetcat.text.entities import unescape
@@ -17,6 +17,20 @@ class Flat(Struct, gc=False):
     lang: Any = None
     created_at: Any = None
     quoted_text: str | None = None
+    # A message that uses one of these other names is left to `other`, so that this path need not look at them.
+    tweet_id: Never = 0
+    tweetId: Never = 0
+    status_id: Never = 0
+    post_id: Never = 0
+    Id: Never = 0
+    ID: Never = 0
+    language: Never = 0
+    idioma: Never = 0
+    createdAt: Never = 0
+    timestamp: Never = 0
+    datetime: Never = 0
+    date: Never = 0
+    fecha: Never = 0
 
 
 def read(flat: Flat) -> Post:

@@ -13,6 +13,7 @@ from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
 
 _PUBLIC = (None, "public", "unlisted")
+_OTHER_EVENTS = ("notification", "conversation", "announcement", "filters_changed", "encrypted_message")
 # Servers sanitise `content` down to a few tags. These patterns stay linear on broken markup, as html.parser does not.
 _QUOTE_LINK = re.compile(r'<p class="quote-inline">(?:[^<]++|<(?!/?p\b))*+</p>')
 _PARAGRAPH = re.compile(r"</(?:p|blockquote|pre|ul|ol|h[1-6])>")
@@ -48,10 +49,6 @@ class Status(Struct, gc=False):
         return f"{self.spoiler_text or ''}\n\n{html.unescape(_TAG.sub('', markup))}".strip()
 
 
-def is_private(visibility: object) -> bool:
-    return visibility in ("private", "direct")
-
-
 def read(status: Status) -> Post | None:
     original = status.reblog or status
     if original.content is None:
@@ -83,11 +80,11 @@ def read_event(message: Event) -> Post | None:
     payload = message.payload
     if message.event == "delete" and (key := exact_id(payload)):
         return Post(key, None, "mastodon", "delete")
-    if message.event not in ("update", "status.update"):
+    if message.event.startswith(_OTHER_EVENTS):
         return None
     status = msgspec.json.decode(payload, type=Status) if isinstance(payload, str) else payload
-    if not isinstance(status, Status):
-        raise Mismatch("an update without a status")
+    if message.event not in ("update", "status.update") or not isinstance(status, Status):
+        raise Mismatch("an event without a status")
     return read(status)
 
 

@@ -1,46 +1,50 @@
-"""Messages of no listed shape: notices, posts under other names, and posts at the user's own paths."""
+"""Messages of no listed shape: posts whose keys have other names, or whose text is at the user's own path."""
 
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 from msgspec import Raw
 
 from tweetcat.posts import names
 from tweetcat.posts.formats import flat
-from tweetcat.posts.formats.mastodon import is_private
-from tweetcat.posts.formats.shape import Mismatch
+from tweetcat.posts.formats.shape import Mismatch, Shortcut
 from tweetcat.posts.paths import value_at
 from tweetcat.posts.post import Post
 
-_NOTICES = [
-    # Twitter v1.1
-    *({key} for key in ("limit", "disconnect", "warning", "scrub_geo", "status_withheld", "user_withheld")),
-    *({key} for key in ("friends", "friends_str", "direct_message", "control", "info", "error", "errors")),
-    {"event", "source", "target"},
-    # X v2: a page without results, and a refused request.
-    {"meta"},
-    {"title", "detail"},
-    {"title", "type"},
-    # Mastodon: an event without a payload, and a notification.
-    {"event", "stream"},
-    {"type", "account"},
-]
-
-
-def is_notice(message: dict[str, Raw]) -> bool:
-    return any(keys <= message.keys() for keys in _NOTICES) and "data" not in message
+_FIELDS = {"id": names.ID, "lang": names.LANG, "created_at": names.DATE, "quoted_text": names.QUOTED}
 
 
 def named(message: dict[str, Raw], field: names.Field) -> Any:
     """The value under whichever of a field's usual names the message has."""
-    keys = list(message)
+    keys = tuple(message)
     found = field.among(keys)
-    if len(found) > 1 and field.option:
+    if len(found) > 1:
         raise Mismatch(f"several keys could be meant, so pass {field.option}")
     return value_at(message, keys[found[0]]) if found else None
 
 
-def read(message: dict[str, Raw], text: str) -> Post | None:
-    if is_private(value_at(message, "visibility")):
-        return None
-    key, lang, date, quoted = (named(message, field) for field in (names.ID, names.LANG, names.DATE, names.QUOTED))
-    return flat.read(flat.Flat(key, text, lang, date, quoted if isinstance(quoted, str) else None))
+def read(message: dict[str, Raw], text: str | None) -> Post | None:
+    if "visibility" in message and value_at(message, "visibility") in ("private", "direct"):
+        return None  # Even a Mastodon status that is mangled, or read through --text-field, stays private.
+    fields = flat.Flat(text=text, **{name: value_at(message, key) for name, key in _roles(tuple(message)).items()})
+    if not isinstance(fields.quoted_text, str):
+        fields.quoted_text = None
+    return flat.read(fields)
+
+
+@lru_cache(maxsize=64)
+def _roles(keys: tuple[str, ...]) -> dict[str, str]:
+    return {name: keys[found[0]] for name, field in _FIELDS.items() if (found := field.among(keys))}
+
+
+@lru_cache(maxsize=64)
+def shortcut(keys: tuple[str, ...]) -> Shortcut:
+    """For messages with exactly these keys."""
+    rename = _roles(keys) | {"text": keys[names.TEXT.among(keys)[0]]}
+    unused = {f"unused_{number}": key for number, key in enumerate(keys) if key not in rename.values()}
+    types = {"text": str, "quoted_text": str | None} | dict.fromkeys(unused, Raw)
+    fields = [(name, types.get(name, Any)) for name in rename | unused]
+    absent = dict.fromkeys(_FIELDS.keys() - rename.keys())
+    exact = msgspec.defstruct("Exact", fields, namespace=absent, rename=rename | unused, forbid_unknown_fields=True)
+    return Shortcut(msgspec.json.Decoder(exact).decode, flat.read)

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from tweetcat.posts.post import Kind, Post
 
 Content = Post | list[Post] | Raw | None
 """A post, a page of them, an envelope's contents, or nothing to label."""
+
+Never = Annotated[int, Meta(gt=0, lt=0)]
+"""No value fits, so a message that has a field of this type is refused."""
 
 
 class Mismatch(ValueError):
@@ -22,6 +25,13 @@ class Shape:
 
     keys: tuple[str, ...]
     fields: type[Struct]
+    read: Callable[[Any], Content]
+
+
+class Shortcut(NamedTuple):
+    """Reads a message in one pass, and raises for any that the full search of shapes might read otherwise."""
+
+    decode: Callable[[Any], Any]
     read: Callable[[Any], Content]
 
 

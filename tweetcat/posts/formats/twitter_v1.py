@@ -56,7 +56,7 @@ def read(status: Status) -> Post:
     key, quoted = status.key(), (original and original.quoted_status) or status.quoted_status
     kind, ref_id = relation(
         original.key() if original else None,
-        status.edit_history and previous_version(key, status.edit_history.edit_tweet_ids),
+        previous_version(key, status.edit_history.edit_tweet_ids) if status.edit_history else None,
         status.quoted_status_id_str or (quoted.key() if quoted else None),
         status.in_reply_to_status_id_str or (status.in_reply_to_status_id and exact_id(status.in_reply_to_status_id)),
     )
