@@ -20,6 +20,8 @@ class HeldOut(NamedTuple):
     probabilities: NDArray[np.float32]
     truth: NDArray[np.bool_]
     fingerprints: NDArray[np.uint64]
+    off_topic: NDArray[np.float32]
+    """The scores of off-topic posts that the model's gate had not seen. Empty if it has no gate."""
 
     def parts(self) -> Parts:
         return {f"held_out_{name}": values for name, values in self._asdict().items()}
@@ -27,10 +29,11 @@ class HeldOut(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, label_count: int) -> "HeldOut":
         probabilities = array(parts, "held_out_probabilities", np.float32, None, label_count)
-        if not probabilities.size or probabilities.min() < 0 or probabilities.max() > 1:
-            raise BundleError("held_out_probabilities.npy does not hold probabilities")
+        off_topic = array(parts, "held_out_off_topic", np.float32, None, label_count)
+        if not probabilities.size or any((scores.clip(0, 1) != scores).any() for scores in (probabilities, off_topic)):
+            raise BundleError("its held-out scores are not probabilities")
         truth = array(parts, "held_out_truth", np.bool_, *probabilities.shape)
-        return cls(probabilities, truth, array(parts, "held_out_fingerprints", np.uint64, None))
+        return cls(probabilities, truth, array(parts, "held_out_fingerprints", np.uint64, None), off_topic)
 
 
 def decide(probabilities: NDArray[np.floating], multi_label: bool, threshold: float = 0.5) -> NDArray[np.bool_]:

@@ -40,3 +40,7 @@ class Fitted:
     threshold: float = 0.5
     unknown_words: float = 0.0
     """The share of unknown words to expect in new posts like these."""
+    off_topic: NDArray[np.floating] | None = None
+    """Held-out probabilities of off-topic posts, for a model with a gate."""
+    also_seen: NDArray[np.uint64] | None = None
+    """The fingerprints of labelled posts beyond the corpus that the model has learned from."""

@@ -46,7 +46,13 @@ def assemble(
     """Add to a fitted model what its out-of-fold scores say about it."""
     start = options.start
     multi_label = start.multi_label if start else corpus.multi_label
-    held_out = HeldOut(fitted.held_out.clip(0, 1).astype(np.float32), corpus.truth, fingerprints(corpus.texts))
+    seen = fingerprints(corpus.texts)
+    held_out = HeldOut(
+        fitted.held_out.clip(0, 1).astype(np.float32),
+        corpus.truth,
+        seen if fitted.also_seen is None else np.append(seen, fitted.also_seen),
+        (fitted.held_out[:0] if fitted.off_topic is None else fitted.off_topic).astype(np.float32),
+    )
     decided = decide(held_out.probabilities, multi_label, fitted.threshold)
     error = calibration_error(corpus.truth, held_out.probabilities, multi_label)
     mix = dict(zip(corpus.labels, decided.mean(axis=0).tolist(), strict=True))
@@ -69,8 +75,6 @@ def assemble(
         reference=Reference(fitted.unknown_words, float(held_out.probabilities.max(axis=1).mean()), mix),
         checksums={},
     )
-    if start:
-        held_out = held_out._replace(fingerprints=np.append(held_out.fingerprints, start.held_out.fingerprints))
     return seal(manifest, {**fitted.parts, **held_out.parts()})
 
 
