@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Callable
 
 import structlog
 from structlog.typing import EventDict, Processor
@@ -11,11 +11,9 @@ from structlog.typing import EventDict, Processor
 _REPEAT_SECONDS = 10
 
 
-def configure_logs(form: str = "auto", level: str = "info", secrets: Collection[str] = ()) -> None:
+def configure_logs(form: str = "auto", level: str = "info", hide: Callable[[str], str] = str) -> None:
     def hide_secrets(_: object, __: str, event: EventDict) -> EventDict:
-        for secret in secrets:
-            event = {key: text.replace(secret, "***") if isinstance(text, str) else text for key, text in event.items()}
-        return event
+        return {key: hide(text) if isinstance(text, str) else text for key, text in event.items()}
 
     terminal = sys.stderr.isatty()
     renderer: Processor = structlog.processors.JSONRenderer()

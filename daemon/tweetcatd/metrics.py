@@ -1,12 +1,14 @@
 """The catalogue of every metric that the daemon exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, disable_created_metrics
-from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
@@ -32,6 +34,12 @@ class Histogram(Collector):
         self._counts[label][self._bounds.searchsorted(value)] += 1
         self._sums[label] += value
 
+    @contextmanager
+    def time(self, label: str) -> Iterator[None]:
+        started = perf_counter()
+        yield
+        self.observe(perf_counter() - started, label)
+
     def observe_all(self, values: NDArray[np.floating]) -> None:
         self._counts[""] += np.bincount(self._bounds.searchsorted(values), minlength=len(self._bounds) + 1)
         self._sums[""] += float(values.sum())
@@ -45,18 +53,36 @@ class Histogram(Collector):
         yield family
 
 
+class Gauges(Collector):
+    """Series that are replaced all at once, so that no scrape sees two models, or none."""
+
+    def __init__(self, name: str, meaning: str, labels: Sequence[str]) -> None:
+        self._family = (name, meaning)
+        self._labels = labels
+        self._values: Mapping[tuple[str, ...], float] = {}
+
+    def show(self, values: Mapping[tuple[str, ...], float]) -> None:
+        self._values = values
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        family = GaugeMetricFamily(*self._family, labels=self._labels)
+        for labels, value in self._values.items():
+            family.add_metric(labels, value)
+        yield family
+
+
 class Metrics:
     def __init__(self) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
-        counter, gauge, histogram = self._counter, self._gauge, self._histogram
+        counter, gauge, gauges, histogram = self._counter, self._gauge, self._gauges, self._histogram
 
         self.records = counter("records", "Records by outcome, counted once delivered.", outcome=OUTCOMES)
         self.labels = counter("labels", "Labels given.", label=())
         self.latency = histogram("end_to_end_latency_seconds", "Input's timestamp to acknowledgement.", _SECONDS)
         self.stages = histogram("stage_duration_seconds", "Time per batch.", _SECONDS[:14], "stage", STAGES)
-        self.lag = gauge("consumer_lag_records", "From the committed offset, if owned.", "topic", "partition")
+        self.lag = gauges("consumer_lag_records", "From the committed offset, if owned.", "topic", "partition")
         self.last_record = gauge("last_record_timestamp_seconds", "When a message was last read; at first, the start.")
         self.last_loop = gauge("last_loop_timestamp_seconds", "When the loop last went round.")
         self.partitions = gauge("assigned_partitions", "Input partitions that this replica owns.")
@@ -66,10 +92,10 @@ class Metrics:
         self.transactions = counter("transactions", "Transactions ended.", result=("committed", "aborted"))
         self.expired = counter("expired_records", "Input that retention removed before it was read.")
 
-        self.model = gauge("model_info", "The active model.", "model")
+        self.model = gauges("model_info", "The active model.", "model")
         self.reloads = counter("model_reloads", "Attempts to load a new bundle.", result=("success", "failure"))
         self.reload_failing = gauge("model_reload_failing", "1 while a published bundle cannot be loaded.")
-        self.shadow = gauge("shadow_model_info", "The shadow model, if there is one.", "model")
+        self.shadow = gauges("shadow_model_info", "The shadow model, if there is one.", "model")
         self.shadow_records = counter("shadow_records", "Posts that both models scored.", result=("agree", "disagree"))
 
         self.words = counter("words", "Words in labelled posts.")
@@ -77,7 +103,7 @@ class Metrics:
         self.confidence = histogram("confidence", "The top label's score.", _TENTHS)
         self.reference_unknown_words = gauge("reference_unknown_words_ratio", "The bundle's share of unknown words.")
         self.reference_confidence = gauge("reference_confidence", "The bundle's mean confidence, held out.")
-        self.reference_labels = gauge("reference_label_ratio", "The bundle's share of posts with a label.", "label")
+        self.reference_labels = gauges("reference_label_ratio", "The bundle's share of posts with a label.", "label")
 
     def _counter(self, name: str, meaning: str, **labels: Sequence[str]) -> Counter:
         counter = Counter(f"tweetcat_{name}_total", meaning, list(labels), registry=self.registry)
@@ -86,8 +112,13 @@ class Metrics:
                 counter.labels(value)
         return counter
 
-    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
-        return Gauge(f"tweetcat_{name}", meaning, labels, registry=self.registry)
+    def _gauge(self, name: str, meaning: str) -> Gauge:
+        return Gauge(f"tweetcat_{name}", meaning, registry=self.registry)
+
+    def _gauges(self, name: str, meaning: str, *labels: str) -> Gauges:
+        gauges = Gauges(f"tweetcat_{name}", meaning, labels)
+        self.registry.register(gauges)
+        return gauges
 
     def _histogram(
         self, name: str, meaning: str, bounds: Sequence[float], label: str = "", values: Sequence[str] = ("",)

@@ -3,14 +3,15 @@
 import functools
 import os
 from collections.abc import Callable
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tweetcatd.cli.settings import FILE, read_settings, setting, together
+from tweetcat.errors import TweetcatError
+from tweetcatd.cli.settings import FILE, from_every_source, read_settings, setting, together
 from tweetcatd.kafka.connection import CLIENTS, Connection
-from tweetcatd.kafka.properties import secrets
 
 input_topic = setting("--input-topic", default="tweets.raw", help="The topic of raw posts.")
 output_topic = setting("--output-topic", default="tweets.labelled", help="The topic of labelled records.")
@@ -42,6 +43,7 @@ _connection_options = together(
         "properties",
         envvar="TWEETCAT_PROPERTIES",
         multiple=True,
+        callback=from_every_source,
         metavar="NAME=VALUE",
         help="A Kafka client property. Prefix it with consumer. or producer. to reach only one.",
     ),
@@ -59,10 +61,21 @@ def connected(command: Callable[..., None]) -> Callable[..., None]:
         from tweetcatd.logs import configure_logs
 
         properties = _security(options) | dict(map(_property, options.pop("properties")))
-        configure_logs(log_format, log_level, secrets(properties))
-        command(connection=Connection(bootstrap_servers, client, properties), **options)
+        connection = Connection(bootstrap_servers, client, properties)
+        configure_logs(log_format, log_level, connection.hide_secrets)
+        try:
+            command(connection=connection, **options)
+        except TweetcatError as error:
+            raise TweetcatError(connection.hide_secrets(str(error))) from None
 
     return _connection_options(run)  # type: ignore[no-any-return]
+
+
+def refuse_same(topics: dict[str, str]) -> None:
+    """A topic that is both read and written would feed on itself without end."""
+    for (first, one), (second, other) in combinations(topics.items(), 2):
+        if one == other:
+            raise click.ClickException(f"{first} and {second} are both {one}. Give each a topic of its own.")
 
 
 def _security(options: dict[str, Any]) -> dict[str, str]:

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -38,8 +38,8 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 def read_settings(context: click.Context, _: click.Parameter, path: Path | None) -> None:
     """Refuse mistyped names, and make the file's values the defaults of the command being run."""
-    known = _variables(context)
-    _refuse_near_misses([*known, *SECRET_VARIABLES])
+    known = _variables(context.command)
+    _refuse_near_misses(context, [*known, *SECRET_VARIABLES])
     if path is None:
         return
     try:
@@ -51,7 +51,7 @@ def read_settings(context: click.Context, _: click.Parameter, path: Path | None)
         properties = [f"{name}={value}" for name, value in _flattened(properties)]
     values = {}
     for key, value in [*_flattened(table), ("properties", properties)]:
-        if _variable(key) not in known:
+        if _variable(key) not in known and not _belongs_elsewhere(context, _variable(key)):
             raise click.ClickException(f"{path}: unknown setting {key!r}. {_advice(key, known)}")
         values[_variable(key)] = value
     context.default_map = {
@@ -61,25 +61,34 @@ def read_settings(context: click.Context, _: click.Parameter, path: Path | None)
     }
 
 
+def from_every_source(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """The file's values, then the variable's, then the options': one -X must not displace all of the file's."""
+    from_file = (context.default_map or {}).get(option.name or "", [])
+    return [*from_file, *os.environ.get(str(option.envvar), "").split(), *given]
+
+
 def _variable(key: str) -> str:
     return PREFIX + re.sub(r"[-.]", "_", key).upper()
 
 
-def _variables(context: click.Context) -> set[str]:
-    """Those of every command, since all of them share one environment and one file."""
-    group = context.find_root().command
-    commands = [context.command]
-    if isinstance(group, click.Group):
-        commands += filter(None, (group.get_command(context, name) for name in group.list_commands(context)))
-    return {option.envvar for command in commands for option in command.params if isinstance(option.envvar, str)}
+def _variables(command: click.Command) -> set[str]:
+    return {option.envvar for option in command.params if isinstance(option.envvar, str)}
 
 
-def _refuse_near_misses(known: Collection[str]) -> None:
+def _belongs_elsewhere(context: click.Context, variable: str) -> bool:
+    """All commands share one environment and one file."""
+    group = cast(click.Group, context.find_root().command)
+    commands = filter(None, (group.get_command(context, name) for name in group.list_commands(context)))
+    return any(variable in _variables(command) for command in commands)
+
+
+def _refuse_near_misses(context: click.Context, known: Collection[str]) -> None:
     names = [variable.removeprefix(PREFIX) for variable in known]
     for variable in os.environ:
         if variable.startswith(PREFIX) and variable not in known and not _INJECTED.fullmatch(variable):
-            for meant in get_close_matches(variable.removeprefix(PREFIX).upper(), names, n=1, cutoff=0.78):
-                raise click.ClickException(f"Unknown variable {variable}. Did you mean {PREFIX}{meant}?")
+            meant = get_close_matches(variable.removeprefix(PREFIX).upper(), names, n=1, cutoff=0.78)
+            if meant and not _belongs_elsewhere(context, variable):
+                raise click.ClickException(f"Unknown variable {variable}. Did you mean {PREFIX}{meant[0]}?")
 
 
 def _advice(key: str, known: Collection[str]) -> str:

@@ -18,6 +18,7 @@ from tweetcat.errors import TweetcatError
 from tweetcatd.kafka.interface import (
     NOW,
     REQUEST_SECONDS,
+    TRANSACTION_SECONDS,
     Access,
     Cause,
     Commit,
@@ -84,7 +85,7 @@ class Client:
     def producer(self, transactional_id: str | None = None) -> "Producer":
         settings: dict[str, Any] = {"message.timeout.ms": 0}
         if transactional_id:
-            settings = {"transactional.id": transactional_id, "transaction.timeout.ms": 20_000}
+            settings = {"transactional.id": transactional_id, "transaction.timeout.ms": TRANSACTION_SECONDS * 1000}
         return Producer(lambda report: self._make(rdkafka.Producer, "producer", _PRODUCER | settings | report))
 
     def describe(self, topics: Collection[str]) -> dict[str, Access]:
@@ -99,15 +100,20 @@ class Client:
                 admin.poll(0.005)
             code = Code._TIMED_OUT if not answer.done() else answer.exception() and answer.exception().args[0].code()
             if code is None:
-                operations = answer.result().authorized_operations
-                names = frozenset(operation.name for operation in operations) if operations else None
-                found[topic] = Access(len(answer.result().partitions), names)
+                found[topic] = Access(len(answer.result().partitions), _names(answer.result().authorized_operations))
             elif code == Code.TOPIC_AUTHORIZATION_FAILED:
                 found[topic] = Access(0, frozenset())
             elif code not in (Code.UNKNOWN_TOPIC_OR_PART, Code.TOPIC_EXCEPTION):
                 reasons = [error.str() for error in errors if error.code() != Code._ALL_BROKERS_DOWN]
                 raise unreachable(self._servers, reasons[-1] if reasons else "timed out")
         return found
+
+    def group_operations(self, group: str) -> frozenset[str] | None:
+        admin = self._make(AdminClient, None, {"log_level": 0})
+        answers = admin.describe_consumer_groups(
+            [group], include_authorized_operations=True, request_timeout=REQUEST_SECONDS
+        )
+        return None if answers[group].exception() else _names(answers[group].result().authorized_operations)
 
     def _make(self, kind: Callable[[dict[str, Any]], Any], role: Role | None, settings: Mapping[str, Any]) -> Any:
         common = _COMMON | {"bootstrap.servers": self._servers, "logger": logging.getLogger("librdkafka")}
@@ -192,7 +198,11 @@ class Consumer:
                 self._consumer.commit(offsets=commits)
 
     def membership(self) -> object:
-        return self._consumer.consumer_group_metadata()
+        token = self._consumer.consumer_group_metadata()
+        # The broker would not check a token without a member's id, and so would not fence this member.
+        if not self._consumer.memberid():
+            raise KafkaError("This replica is no longer a member of its group.")
+        return token
 
     def close(self) -> None:
         self._consumer.close()
@@ -220,6 +230,7 @@ class Producer:
         self._failures = failures
         self._producer = make({"on_delivery": failed})
         self._transactional = False
+        self.spoiled = False
 
     def send(
         self,
@@ -246,6 +257,7 @@ class Producer:
         if self._producer.flush(timeout):
             return None
         failures, self._failures[:] = self._failures[:], []
+        self.spoiled |= any(self._transactional or failure.cause is Cause.OUTPUT for failure in failures)
         return failures
 
     def begin(self) -> None:
@@ -267,6 +279,10 @@ class Producer:
             self._producer.flush(0)
             if self._transactional:
                 self._producer.abort_transaction(1.0)
+
+
+def _names(operations: list[Any] | None) -> frozenset[str] | None:
+    return frozenset(operation.name for operation in operations) if operations else None
 
 
 def _failure(topic: str, key: bytes | str | None, value: bytes | None, error: Code) -> Failure:

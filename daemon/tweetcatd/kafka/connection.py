@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tweetcatd.kafka.interface import Client
 
 from tweetcat.errors import TweetcatError
-from tweetcatd.kafka.properties import refuse_unsafe
+from tweetcatd.kafka.properties import refuse_unsafe, secrets
 
 CLIENTS = {"confluent": "tweetcatd.kafka.confluent", "kafka-python": "tweetcatd.kafka.kafka_python"}
 
@@ -22,6 +22,11 @@ class Connection:
 
     def __post_init__(self) -> None:
         refuse_unsafe(self.properties)
+
+    def hide_secrets(self, text: str) -> str:
+        for secret in secrets(self.properties):
+            text = text.replace(secret, "***")
+        return text
 
     def open(self, *, read: tuple[str, ...] = (), write: tuple[str, ...] = ()) -> "Client":
         """A client, once a broker has confirmed that these topics exist and may be read or written."""

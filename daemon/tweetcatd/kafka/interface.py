@@ -15,6 +15,8 @@ NOW = 0
 """As a timestamp: the time of sending."""
 REQUEST_SECONDS = 10.0
 """How long a question to the cluster may take."""
+TRANSACTION_SECONDS = 20
+"""How long a crashed replica's open transaction can hold up the readers of its output."""
 
 
 class KafkaError(TweetcatError):
@@ -125,6 +127,9 @@ class Consumer(Protocol):
 class Producer(Protocol):
     """Writes in order and without duplicates, to the partitions that a Java producer would choose."""
 
+    spoiled: bool
+    """A failed delivery has left it unusable, so it must be replaced."""
+
     def send(
         self,
         topic: str,
@@ -164,6 +169,9 @@ class Client(Protocol):
 
     def describe(self, topics: Collection[str]) -> dict[str, Access]:
         """A missing topic is left out, and a forbidden one allows no operations. Raises if no broker answers."""
+
+    def group_operations(self, group: str) -> frozenset[str] | None:
+        """What this user may do with a group. None if the cluster does not tell, as for one that never had members."""
 
 
 def deliver(producer: Producer, timeout: float = 30.0) -> None:

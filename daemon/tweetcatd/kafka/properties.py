@@ -13,7 +13,7 @@ _RETRIES = "a retry could double or reorder records"
 _KEYS = "keys would go to other partitions than a Java producer's, and a deletion could miss its post"
 
 # The values that are allowed, and what any other would do.
-_GUARDED: dict[str, tuple[set[str], str]] = {
+GUARDED: dict[str, tuple[set[str], str]] = {
     "enable.auto.commit": ({"false"}, _COMMITS),
     "auto.commit.enable": ({"false"}, _COMMITS),
     "acks": ({"all", "-1"}, _ACKS),
@@ -39,8 +39,8 @@ def refuse_unsafe(properties: Mapping[str, str]) -> None:
     for given, value in properties.items():
         # librdkafka also takes a topic-level property with the prefix `topic.`.
         name = _split(given)[1].removeprefix("topic.")
-        if name in _GUARDED and value.lower() not in _GUARDED[name][0]:
-            raise TweetcatError(f"-X {given}={value} is refused: {_GUARDED[name][1]}. Remove it.")
+        if name in GUARDED and value.lower() not in GUARDED[name][0]:
+            raise TweetcatError(f"-X {given}={value} is refused: {GUARDED[name][1]}. Remove it.")
 
 
 def for_role(properties: Mapping[str, str], role: Role | None) -> dict[str, str]:

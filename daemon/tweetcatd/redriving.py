@@ -1,0 +1,63 @@
+"""Sends dead letters back to the input topic."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from time import monotonic
+
+from tweetcatd.kafka.interface import Client, Consumer, KafkaError, Messages, Producer, deliver
+from tweetcatd.letters import FIRST_SOURCE, ORIGINAL_BYTES, SOURCE, note, without_errors
+
+_SILENT_SECONDS = 30.0
+
+
+@dataclass
+class Redriven:
+    sent: int = 0
+    shortened: int = 0
+    """Passed over, as their messages are no longer whole."""
+    failed_again: int = 0
+    """Passed over, as they have been sent back before."""
+
+
+def redrive_letters(client: Client, dead: str, input_topic: str, group: str, *, again: bool = False) -> Redriven:
+    """Send each letter once: those that failed for the first time, or with `again` those that failed after a redrive.
+
+    Each of the two kinds has a group of its own that remembers its place. A run ends where the topic ended at its start.
+    """
+    group = f"{group}.redrive-again" if again else f"{group}.redrive"
+    totals = Redriven()
+    with closing(client.consumer(dead, group)) as consumer, closing(client.producer()) as producer:
+        for partition, (start, end) in consumer.extents().items():
+            commit = consumer.committed([partition]).get(partition)
+            offset = max(start, commit.offset if commit else 0)
+            consumer.assign({partition: offset})
+            while offset < end:
+                letters, offset = _read(consumer, partition, offset, end)
+                _send_back(producer, input_topic, letters, again, totals)
+                consumer.commit({partition: offset})
+    return totals
+
+
+def _read(consumer: Consumer, partition: int, offset: int, end: int) -> tuple[Messages, int]:
+    """The next letters before `end`, and the offset after them."""
+    deadline = monotonic() + _SILENT_SECONDS
+    while monotonic() < deadline:
+        read = consumer.poll(1000, 0.2)
+        if (reached := (read.next_offsets() or consumer.positions()).get(partition, offset)) > offset:
+            return read.select([row for row, at in enumerate(read.offsets) if at < end]), min(reached, end)
+    raise KafkaError(f"Read no dead letter for {_SILENT_SECONDS:.0f} s. Check the brokers, then try again.")
+
+
+def _send_back(producer: Producer, topic: str, letters: Messages, again: bool, totals: Redriven) -> None:
+    for value, key, headers in zip(letters.values, letters.keys, letters.headers, strict=True):
+        if bool(note(headers, FIRST_SOURCE)) != again:
+            totals.failed_again += not again
+        elif note(headers, ORIGINAL_BYTES):
+            totals.shortened += 1
+        else:
+            first = (note(headers, SOURCE) or "unknown").encode()
+            producer.send(
+                topic, [value], [key], None, [[*(dict(without_errors(headers)) | {FIRST_SOURCE: first}).items()]]
+            )
+            totals.sent += 1
+    deliver(producer)
