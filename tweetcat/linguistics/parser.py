@@ -28,7 +28,7 @@ _Rows = Annotated[int, Meta(ge=1, le=20_000)]
 # spaCy's lemmatiser uses these as regular expressions, so they may hold nothing but letters.
 _Letters = Annotated[str, Meta(pattern=r"\A\w*\Z", max_length=40)]
 _Frequency = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
-_Arc = Annotated[str, Meta(pattern=r"\A[\w:|]*\Z")]
+_Arcs = Annotated[dict[Annotated[str, Meta(pattern=r"\A[\w:|]*\Z")], _Frequency], Meta(min_length=1, max_length=200)]
 
 
 class Grammar(msgspec.Struct, frozen=True):
@@ -39,7 +39,8 @@ class Grammar(msgspec.Struct, frozen=True):
     depth: Annotated[int, Meta(ge=1, le=8)]
     rows: Annotated[list[_Rows], Meta(min_length=len(ATTRIBUTES), max_length=len(ATTRIBUTES))]
     tags: Annotated[list[str], Meta(min_length=1, max_length=2000)]
-    moves: dict[Annotated[int, Meta(ge=0, le=4)], Annotated[dict[_Arc, _Frequency], Meta(max_length=200)]]
+    moves: Annotated[dict[Annotated[int, Meta(ge=0, le=4)], _Arcs], Meta(min_length=5)]
+    """The arcs of each of the parser's five moves: shift, reduce, left, right and break."""
     lemma_rules: dict[int, list[tuple[_Letters, _Letters]]]
     lemma_rules_groups: dict[int, list[tuple[str, list[str]]]]
     lemma_index: dict[int, frozenset[str]]

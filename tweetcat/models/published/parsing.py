@@ -17,8 +17,8 @@ def parser_parts(parser: Parser | None) -> Parts:
 
 def load_parser(parts: Parts) -> Parser:
     vectors = array(parts, "parser_vectors", np.float16, None, None)
-    if not vectors.size:
-        raise BundleError("parser_vectors.npy is empty")
+    if not vectors.size or vectors.shape[1] > 1000:
+        raise BundleError("parser_vectors.npy does not hold word vectors")
     keys = array(parts, "parser_keys", np.uint64, None)
     key_rows = bounded(parts, "parser_key_rows", np.int32, 0, len(vectors) - 1, len(keys))
     weights = bounded(parts, "parser_weights", np.float32, -1000, 1000, None)

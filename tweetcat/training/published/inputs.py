@@ -1,9 +1,5 @@
 """Checking what a published recipe is given."""
 
-from typing import TypeVar
-
-import msgspec
-
 from tweetcat.errors import TweetcatError
 from tweetcat.linguistics.parser import Parser
 from tweetcat.linguistics.pipelines import read_parser
@@ -13,23 +9,6 @@ from tweetcat.training.vectors import pipeline_folder
 
 MOST_ROWS = 10_000
 """Of the COSET recipes, whose kernels and neighbours compare every row with every other."""
-
-Settings = TypeVar("Settings", bound=msgspec.Struct)
-
-
-def read_settings(options: Options, expected: type[Settings]) -> Settings:
-    """Each field of `expected` is a key of `--set`, and its description says what it takes."""
-    fields = {field.encode_name: field for field in msgspec.structs.fields(expected)}
-    values = {}
-    for key, value in options.settings.items():
-        if key not in fields:
-            raise TweetcatError(f"This recipe has no setting {key!r}. Use --set with one of: {', '.join(fields)}.")
-        try:
-            values[fields[key].name] = msgspec.convert(value, fields[key].type, strict=False)
-        except msgspec.ValidationError:
-            wanted = fields[key].type.__metadata__[0].description
-            raise TweetcatError(f"--set {key} takes {wanted}, not {value!r}.") from None
-    return expected(**values)
 
 
 def listed(value: str) -> list[str]:

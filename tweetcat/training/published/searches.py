@@ -14,6 +14,8 @@ from tweetcat.models.published.estimators import Linear, Margins, RbfSvm, square
 from tweetcat.models.published.forest import Forest
 from tweetcat.training.published.classifiers import fit_kernel_svms, forest_of
 
+TREES = 200
+
 Truth = NDArray[np.bool_]
 Point = TypeVar("Point")
 
@@ -31,7 +33,7 @@ class SvmPoint(NamedTuple):
 
 
 class SvmSearch:
-    GAMMAS, CS = (0.03, 0.1, 0.3), (0.3, 1.0, 3.0)
+    GAMMAS, CS = (0.03, 0.1, 0.3), (1.0, 3.0, 10.0)
 
     def trial(self, rows: csr_array, truth: Truth, test: csr_array) -> dict[SvmPoint, Margins]:
         distances, test_distances = (squared_distances(side, rows, squared_lengths(rows)) for side in (rows, test))
@@ -63,7 +65,7 @@ class ForestSearch:
         return {point: self.fit(rows, truth, point).margins(test) for point in grid}
 
     def fit(self, rows: csr_array, truth: Truth, point: ForestPoint) -> Forest:
-        forest = self.estimator(n_estimators=200, class_weight="balanced", random_state=self.seed, **point._asdict())
+        forest = self.estimator(n_estimators=TREES, class_weight="balanced", random_state=self.seed, **point._asdict())
         return forest_of(forest.fit(rows, truth.argmax(axis=1)))
 
 

@@ -23,11 +23,12 @@ from tweetcat.models.published.estimators import Linear, Margins, Neighbour
 from tweetcat.training.corpus import Corpus, Rows
 from tweetcat.training.measures import macro_f1
 from tweetcat.training.published.classifiers import gaussian_of, linear_of
-from tweetcat.training.published.inputs import check_coset_corpus, read_settings, required_parser
+from tweetcat.training.published.inputs import check_coset_corpus, required_parser
 from tweetcat.training.published.selection import varying
 from tweetcat.training.published.tally import Tally
 from tweetcat.training.published.tuning import fitted, out_of_fold, tune
 from tweetcat.training.recipe import Fitted, Options
+from tweetcat.training.settings import read_settings
 
 # Multiples of other weights would give the same mean.
 _WEIGHTS = [np.array(weights, np.float64) for weights in product(range(4), repeat=len(MEMBERS)) if gcd(*weights) == 1]

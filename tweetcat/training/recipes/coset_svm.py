@@ -18,12 +18,13 @@ from tweetcat.models.published.bags import Bag, columns_of
 from tweetcat.models.published.coset_svm import FEATURES, BagName, CosetSvm, MeanVector
 from tweetcat.models.published.estimators import Margins
 from tweetcat.training.corpus import Corpus, Rows
-from tweetcat.training.published.inputs import check_coset_corpus, listed, read_settings
+from tweetcat.training.published.inputs import check_coset_corpus, listed
 from tweetcat.training.published.searches import search_for
 from tweetcat.training.published.selection import frequent, references
 from tweetcat.training.published.tally import Tally
 from tweetcat.training.published.tuning import fitted, out_of_fold, tune
 from tweetcat.training.recipe import Fitted, Options
+from tweetcat.training.settings import read_settings
 from tweetcat.training.vectors import read_vectors
 
 _FILTERS = {"characters": frequent, "words": frequent, "references": references}

@@ -24,13 +24,14 @@ from tweetcat.models.published.estimators import Linear, Margins
 from tweetcat.models.published.tass_linguistic import TassLinguistic, presence
 from tweetcat.training.corpus import Corpus, Rows
 from tweetcat.training.published.classifiers import oversampled
-from tweetcat.training.published.inputs import listed, read_settings, required_parser
+from tweetcat.training.published.inputs import listed, required_parser
 from tweetcat.training.published.selection import informative
 from tweetcat.training.published.tally import all_columns
 from tweetcat.training.published.tuning import Tuned, fitted, out_of_fold, tune
 from tweetcat.training.recipe import Fitted, Options
+from tweetcat.training.settings import read_settings
 
-_CS = (0.1, 0.3, 1.0)
+_CS = (0.3, 1.0, 3.0)
 _BATCH = 500
 
 
@@ -65,10 +66,8 @@ def analyser_for(settings: Settings, options: Options) -> Analyser:
             "or triplets such as lemma/arc/category."
         )
     needed = needs(feature_sets)
-    if needed.tagger and not settings.treebank:
-        raise TweetcatError("The tagger needs a treebank. Pass --set treebank=FILE.conllu, such as AnCora.")
-    if needed.lexicon and not settings.lexicon:
-        raise TweetcatError("Categories need a lexicon. Pass --set lexicon=FILE, such as a LIWC .dic file.")
+    _check_given("treebank", settings.treebank, needed.tagger, "Tags need CoNLL-U files, such as AnCora's")
+    _check_given("lexicon", settings.lexicon, needed.lexicon, "Categories need a LIWC .dic file or a table of lemmas")
     lexicon = read_lexicon(Path(settings.lexicon).expanduser()) if needed.lexicon else Lexicon()
     parser = required_parser(options, without="features=word,word-bigram") if needed.parser else None
     treebank = [Path(name).expanduser() for name in listed(settings.treebank)]
@@ -87,6 +86,13 @@ def cross_validate(corpus: Corpus, rows: csr_array, filtered: bool, options: Opt
     return tune(corpus, options.seed, margins, margins.__getitem__, default)
 
 
+def _check_given(key: str, value: str, needed: bool, need: str) -> None:
+    if needed and not value:
+        raise TweetcatError(f"{need}. Pass --set {key}=FILE.")
+    if value and not needed:
+        raise TweetcatError(f"A {key} is given, but no feature set uses it. Leave it out, or change --set features.")
+
+
 def _fit_svms(
     rows: csr_array, truth: NDArray[np.bool_], filtered: bool, cs: Sequence[float], seed: int
 ) -> dict[float, Linear]:
@@ -97,6 +103,7 @@ def _fit_svms(
         kept = np.flatnonzero(informative(rows, applies)) if filtered else np.unique(rows.indices)
         chosen, repeats = rows[:, kept], oversampled(applies, seed)
         for c, svms in by_c.items() if len(kept) else ():
-            svm = LinearSVC(C=c, tol=0.01, random_state=seed).fit(chosen, applies, sample_weight=repeats)
+            svm = LinearSVC(C=c, tol=0.01, max_iter=10_000, random_state=seed)
+            svm.fit(chosen, applies, sample_weight=repeats)
             svms.weights[kept, column], svms.bias[column] = svm.coef_[0], svm.intercept_[0]
     return by_c
