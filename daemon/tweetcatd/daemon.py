@@ -16,11 +16,11 @@ from tweetcatd.shadow import Shadow
 
 _FIRST_BATCH = 64
 _LABEL_SECONDS = 0.25
-_GRACE_SECONDS = 4.0
+_GRACE_SECONDS = 6.0
 
 
 class Abandoned(Exception):
-    """The daemon was told to stop, and the output is still down."""
+    """The daemon was told to stop, and Kafka has not answered in time."""
 
 
 class Daemon:
@@ -35,10 +35,13 @@ class Daemon:
         self._give_up_at = float("inf")
 
     def run(self) -> None:
-        """Until `stop`. Closing the consumer revokes its partitions, which commits them, and leaves the group."""
+        """Until `stop`. Then it commits what was delivered, and leaves the group."""
         with closing(self.intake.consumer), closing(self._outlet), suppress(Abandoned):
             self.intake.consumer.join(self.intake)
             self._loop(self._guarantee(), Meter(self._metrics))
+            # A commit fails while the group rebalances, as in a rolling update. Polling lets that finish.
+            while not self.intake.commit(self.intake.owned, wait=True):
+                self._hold()
 
     def stop(self) -> None:
         self._give_up_at = time.monotonic() + _GRACE_SECONDS

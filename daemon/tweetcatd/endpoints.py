@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from threading import Thread
 from typing import Any
 from wsgiref.simple_server import WSGIRequestHandler, make_server
+from wsgiref.types import WSGIApplication
 
 from prometheus_client import CollectorRegistry, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
@@ -23,7 +24,6 @@ class _Handler(WSGIRequestHandler):
 
 
 def serve_endpoints(address: tuple[str, int], registry: CollectorRegistry, probes: Mapping[str, Probe]) -> int:
-    """Serve in the background for as long as the process lives. Returns the port."""
     metrics = make_wsgi_app(registry)
 
     def respond(request: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
@@ -39,6 +39,11 @@ def serve_endpoints(address: tuple[str, int], registry: CollectorRegistry, probe
         start(status, [("Content-Type", "text/plain; charset=utf-8")])
         return [f"{text}\n".encode()]
 
+    return serve(address, respond)
+
+
+def serve(address: tuple[str, int], app: WSGIApplication) -> int:
+    """Serve in the background for as long as the process lives. Returns the port."""
     host, port = address
 
     class Server(ThreadingWSGIServer):
@@ -48,7 +53,7 @@ def serve_endpoints(address: tuple[str, int], registry: CollectorRegistry, probe
             """A scraper that hangs up or falls silent needs no traceback."""
 
     try:
-        server = make_server(host, port, respond, Server, _Handler)
+        server = make_server(host, port, app, Server, _Handler)
     except OSError as error:
         raise TweetcatError(f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --listen.") from None
     Thread(target=server.serve_forever, name="endpoints", daemon=True).start()

@@ -74,13 +74,17 @@ class Intake:
             self._uncommitted.update(offsets)
         self.batch = Messages()
 
-    def commit(self, partitions: Collection[int], *, wait: bool) -> None:
-        """One that does not wait may fail unseen, so the next commit names the same partitions again."""
+    def commit(self, partitions: Collection[int], *, wait: bool) -> bool:
+        """False if it failed. One that does not wait may fail unseen, so the next names the same partitions again."""
         if offsets := {partition: self.delivered[partition] for partition in self._uncommitted & {*partitions}}:
             try:
                 self.consumer.commit(offsets, wait=wait)
             except KafkaError as error:
-                log.warning("commit failed, so some posts may be labelled twice", error=str(error))
+                log.warning("commit failed", error=str(error))
+                return False
+            if wait:
+                self._uncommitted -= offsets.keys()
+        return True
 
     def drop_committed(self) -> None:
         """Let go of the batch in hand if the transaction that seemed to fail did go through."""

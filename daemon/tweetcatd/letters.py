@@ -1,6 +1,6 @@
 """Single outgoing messages, and the form of a dead letter."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tweetcatd.kafka.interface import NOW, Headers, Messages
 
@@ -23,7 +23,7 @@ class Letter:
     row: int
     """Which of its batch's messages it came from."""
     timestamp: int = NOW
-    headers: Headers = ()
+    headers: Headers = field(default_factory=list)
 
     @property
     def size(self) -> int:

@@ -22,7 +22,7 @@ class Redriven:
 def redrive_letters(client: Client, dead: str, input_topic: str, group: str, *, again: bool = False) -> Redriven:
     """Send each letter once: those that failed for the first time, or with `again` those that failed after a redrive.
 
-    Each of the two kinds has a group of its own that remembers its place. A run ends where the topic ended at its start.
+    Each kind has a group of its own that remembers its place. A run ends where the topic ended at its start.
     """
     group = f"{group}.redrive-again" if again else f"{group}.redrive"
     totals = Redriven()

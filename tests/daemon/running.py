@@ -1,6 +1,7 @@
 """The daemon as a real process, seen only from outside."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -8,11 +9,13 @@ import time
 from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, build_opener
 
+from click.testing import CliRunner
 from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.cluster import free_port
 from tests.cluster.kafka import finish
+from tweetcatd.cli import main
 
 TWEETCATD = [sys.executable, "-m", "tweetcatd"]
 
@@ -103,3 +106,17 @@ def configure(kafka, topic, settings):
 
     until(applied)
     time.sleep(0.2)
+
+
+def tweetcatd(*arguments, **environment):
+    command = [*TWEETCATD, *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
+
+
+def command(*arguments, **environment):
+    """Run a command that ends by itself in this process, which spares it the imports."""
+    handlers = logging.root.handlers[:]
+    try:
+        return CliRunner().invoke(main, list(map(str, arguments)), env=environment, catch_exceptions=False)
+    finally:
+        logging.root.handlers[:] = handlers

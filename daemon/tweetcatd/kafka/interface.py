@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from tweetcat.errors import TweetcatError
 
-Headers = Sequence[tuple[str, bytes | None]]
+Headers = list[tuple[str, bytes | None]]
 Offsets = Mapping[int, int]
 """By partition, the offset of the next message to read."""
 

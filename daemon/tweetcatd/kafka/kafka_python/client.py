@@ -1,7 +1,8 @@
 """Makes kafka-python's clients from properties under librdkafka's names."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -68,7 +69,7 @@ class Client:
 
     def describe(self, topics: Collection[str]) -> dict[str, Access]:
         with closing(self._make(KafkaAdminClient, None, {})) as admin, self._connecting():
-            answers = admin.describe_topics(list(topics))
+            answers = _patiently(lambda: admin.describe_topics(list(topics)))
         found = {}
         for answer in answers:
             code = errors.for_code(answer["error_code"])
@@ -114,6 +115,16 @@ class Client:
         finally:
             logger.removeFilter(remember)
             logger.setLevel(logging.NOTSET)
+
+
+def _patiently(ask: Callable[[], Any]) -> Any:
+    """A question may go to the one broker that is down."""
+    deadline = time.monotonic() + REQUEST_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(errors.RetriableError):
+            return ask()
+        time.sleep(0.1)
+    return ask()
 
 
 def _translate(properties: dict[str, str]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import repeat
+from time import monotonic
 from typing import Any
 
 from kafka import KafkaProducer, errors
@@ -44,10 +45,13 @@ class Producer:
                 unreachable = error if isinstance(error, errors.KafkaTimeoutError) else None
 
     def flush(self, timeout: float) -> list[Failure] | None:
-        with suppress(errors.KafkaTimeoutError):
-            self._producer.flush(timeout)
-        if not all(future.is_done for future, _, _, _ in self._sent):
-            return None
+        deadline = monotonic() + timeout
+        # Its own `flush` ends early, with an error, when it splits a request that was too large.
+        while not all(future.is_done for future, _, _, _ in self._sent):
+            if (left := deadline - monotonic()) <= 0:
+                return None
+            with suppress(errors.KafkaError):
+                self._producer.flush(left)
         failures = self._failures + [
             Failure(topic, key, value, cause(future.exception), str(future.exception))
             for future, topic, key, value in self._sent

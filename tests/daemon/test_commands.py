@@ -1,0 +1,94 @@
+"""Settings, the mistakes that people make with them, and `replay`."""
+
+import gzip
+import json
+import socket
+import time
+
+import pytest
+
+from tests.cluster import free_port
+from tests.daemon.running import command, tweetcatd, tweets
+from tweetcat.posts.decoding import Decoder
+
+NOWHERE = ["--bootstrap-servers", "127.0.0.1:1"]
+
+
+def only_line(result):
+    assert result.exit_code != 0
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        (["-X", "acks=0"], "could be lost"),
+        (["-X", "producer.topic.request.required.acks=1"], "could be lost"),
+        (["-X", "consumer.enable_auto_commit=True"], "before their records are delivered"),
+        (["-X", "linger.ms"], "NAME=VALUE"),
+        (["--output-topic", "tweets.raw"], "a topic of its own"),
+        (["--models", "a", "--bundle", "b"], "Keep one"),
+        (["--bundle", "elections"], "one of: election"),
+        (["--sasl-username", "ana"], "--sasl-password-file"),
+        (["--client", "kafka-python", "--group-protocol", "consumer"], "--client confluent"),
+    ],
+)
+def test_a_bad_option_gets_one_line_of_advice(options, advice):
+    assert advice in only_line(command("check", *NOWHERE, *options))
+
+
+def test_a_mistyped_variable_gets_the_right_name():
+    assert "Did you mean TWEETCAT_INPUT_TOPIC?" in only_line(command("check", *NOWHERE, TWEETCAT_INPUT_TOPICS="a"))
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("exactly_ones = true", "Did you mean 'exactly_once'?"),
+        ("sasl_password = 'hunter2'", "sasl_password_file"),
+        ("group = tweetcat", "not valid TOML"),
+        ("\ufeff[properties]\r\nenable.auto.commit = true\r\n", "is refused"),
+    ],
+)
+def test_a_bad_file_gets_one_line_of_advice(tmp_path, text, advice):
+    (tmp_path / "tweetcat.toml").write_text(text, encoding="utf-8")
+    line = only_line(command("check", *NOWHERE, "--config", tmp_path / "tweetcat.toml", "-X", "linger.ms=1"))
+    assert advice in line and "hunter2" not in line
+
+
+def test_check_passes_a_good_setup_and_leaves_no_trace(kafka, topics, tiny, library):
+    options = ["--bootstrap-servers", kafka.bootstrap, *topics.options, "--bundle", tiny, "--client", library]
+    result = command("check", *options, "--exactly-once")
+    assert result.exit_code == 0 and f"{topics.input}: 3 partitions, readable" in result.stdout
+    assert not any(kafka.end_offsets(topics.output).values()) and kafka.committed(topics.group, topics.input) == {}
+
+
+def test_run_without_a_broker_says_so_in_one_line():
+    result = tweetcatd("run", "--bootstrap-servers", f"127.0.0.1:{free_port()}", "--listen", "127.0.0.1:0")
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1 and "Cannot connect" in line and "--bootstrap-servers" in line
+
+
+def test_run_on_a_port_that_is_taken_says_so_in_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = tweetcatd("run", *NOWHERE, "--listen", f"127.0.0.1:{taken.getsockname()[1]}")
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1 and "Choose another --listen" in line
+
+
+def test_replay_sends_json_as_it_is_and_rows_as_json_at_the_given_rate(any_kafka, topics, tmp_path):
+    lines = tweets(9)
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    (tmp_path / "b.csv").write_text("id;Texto\r\n9;Suben las pensiones\r\n", encoding="utf-8-sig")
+    (tmp_path / "c.json").write_text(json.dumps([{"id": "10", "text": "Hoy hay mitin"}], indent=2))
+    started = time.monotonic()
+    where = ["--bootstrap-servers", any_kafka.bootstrap, "--input-topic", topics.input]
+    result = command("replay", *sorted(tmp_path.iterdir()), "--rate", 10, *where)
+    assert (result.exit_code, result.stdout) == (0, f"Sent 11 messages to {topics.input}.\n")
+    assert time.monotonic() - started >= 1
+
+    sent = {int(message.key()): message.value() for message in any_kafka.read(topics.input, 11)}
+    assert [sent[number].decode() for number in range(9)] == lines
+    posts = Decoder().decode([sent[9], sent[10]]).posts
+    assert [(post.id, post.text) for post in posts] == [("9", "Suben las pensiones"), ("10", "Hoy hay mitin")]
