@@ -16,8 +16,8 @@ from tweetcat.text.scanner import scan, words
 
 STEEPEST = 50.0
 
-_BATCH = 128  # Bounds the memory of kernels and dense rows.
-_EXPLAINED = 60  # Each word costs one more pass over the text.
+_BATCH_CHARACTERS, _SHORTEST = 32_000, 200  # Parses take memory by the character; kernels and forests, by the row.
+_EXPLAINED_CHARACTERS = 600  # Each word costs one more pass over the text.
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,15 @@ class PublishedScorer:
         scanned = scan(texts)
         margins = np.zeros((len(texts), self._label_count))
         readable = np.flatnonzero(scanned.has_text)
-        for start in range(0, len(readable), _BATCH):
-            rows = readable[start : start + _BATCH]
+        batches = np.cumsum([max(len(texts[row]), _SHORTEST) for row in readable]) // _BATCH_CHARACTERS
+        for rows in np.split(readable, np.unique(batches, return_index=True)[1])[1:]:
             margins[rows] = self._margins([texts[row] for row in rows])
         known = sum(map(self._known.__contains__, scanned.hashes.tolist()))
         return Scores(self._link(margins), scanned.has_text, len(scanned.hashes), len(scanned.hashes) - known)
 
     def weigh(self, text: str) -> list[tuple[str, NDArray[np.floating]]]:
         """Kernels, votes and parses are no sums over words, so a word weighs the log-odds that are lost without it."""
-        pieces = plain(text).split()[:_EXPLAINED]
+        pieces = plain(text[:_EXPLAINED_CHARACTERS]).split()
         names = [next(iter(words(piece)), "") for piece in pieces]
         distinct = list(dict.fromkeys(filter(None, names)))
         texts = [

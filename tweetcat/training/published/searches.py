@@ -37,7 +37,7 @@ class SvmSearch:
 
     def trial(self, rows: csr_array, truth: Truth, test: csr_array) -> dict[SvmPoint, Margins]:
         distances, test_distances = (squared_distances(side, rows, squared_lengths(rows)) for side in (rows, test))
-        margins = {}
+        margins: dict[SvmPoint, Margins] = {}
         for gamma in self.GAMMAS:
             kernel, test_kernel = np.exp(-gamma * distances), np.exp(-gamma * test_distances)
             margins |= {SvmPoint(gamma, c): fit_kernel_svms(kernel, truth, c).margins(test_kernel) for c in self.CS}

@@ -30,8 +30,11 @@ from tweetcat.training.published.tuning import fitted, out_of_fold, tune
 from tweetcat.training.recipe import Fitted, Options
 from tweetcat.training.settings import read_settings
 
-# Multiples of other weights would give the same mean.
-_WEIGHTS = [np.array(weights, np.float64) for weights in product(range(4), repeat=len(MEMBERS)) if gcd(*weights) == 1]
+# Multiples of other weights would give the same mean. The most even come first, and so win a tie.
+_WEIGHTS = sorted(
+    (np.array(weights, np.float64) for weights in product(range(4), repeat=len(MEMBERS)) if gcd(*weights) == 1),
+    key=lambda weights: round(weights.std() / weights.mean(), 6),
+)
 
 
 class Settings(msgspec.Struct, frozen=True, rename="kebab"):

@@ -51,7 +51,7 @@ def fit(corpus: Corpus, options: Options) -> Fitted:
     rows = presence(documents, columns)
     tuned = cross_validate(corpus, rows, settings.filter, options)
     svms = _fit_svms(rows, corpus.truth, settings.filter, [tuned.choice], options.seed)[tuned.choice]
-    used = svms.weights.any(axis=1)
+    used = np.count_nonzero(svms.weights, axis=1) > 0
     model = TassLinguistic(analyser, columns_of(compress(columns, used)), Linear(svms.weights[used], svms.bias))
     report = {"features": ",".join(analyser.feature_sets), "filter": settings.filter, "c": tuned.choice}
     return fitted("tass-linguistic", corpus, model.parts(), tuned, report)
