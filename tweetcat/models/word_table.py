@@ -23,6 +23,7 @@ from tweetcat.text.folding import POINT
 from tweetcat.text.scanner import Points, Words, scan
 
 Floats = NDArray[np.float32]
+Numbers = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
 
 KIND = "word-table"
@@ -88,9 +89,12 @@ class WordTable:
             return Scores(np.concatenate(probabilities), np.concatenate(has_text), sum(counted), sum(unknown))
         words = scan(texts)
         sums, count, unknown_count = self._sums(words, words.bounds, words.has_text)
-        scores = np.empty((len(texts), self._label_count))
-        _probabilities(sums, self.table.bias, self._gate, self._multi_label, scores)
+        scores = to_probabilities(self._logits(sums), self._multi_label, self._gate)
         return Scores(scores, words.has_text, count, unknown_count)
+
+    def logits(self, texts: Sequence[str]) -> Numbers:
+        words = scan(texts)
+        return self._logits(self._sums(words, words.bounds, words.has_text)[0])
 
     def weigh(self, text: str) -> list[tuple[str, NDArray[np.floating]]]:
         rows = self.word_rows(words := scan([text]))
@@ -112,9 +116,20 @@ class WordTable:
         found = np.empty(len(words.hashes) + _LETTERS * 3, np.uint32)
         return sums, *_add_up(*words[:4], bounds, counted, self._slots, self._rows, self._ngrams, found, sums)
 
+    def _logits(self, sums: Floats) -> Numbers:
+        logits = np.empty((len(sums), len(self.table.bias)))
+        _normalise(sums, self.table.bias, logits)
+        return logits
+
 
 def load(parts: Parts, label_count: int, multi_label: bool) -> WordTable:
     return WordTable(Table.load(parts, label_count), multi_label)
+
+
+def to_probabilities(logits: Numbers, multi_label: bool, gate: int = NO_GATE) -> Numbers:
+    probabilities = np.empty((len(logits), logits.shape[1] - (gate != NO_GATE)))
+    _squash(logits, multi_label, gate, probabilities)
+    return probabilities
 
 
 def ngram_buckets(words: Words, buckets: int) -> tuple[Points, Points]:
@@ -211,30 +226,31 @@ def _add_up(
     return total, unknown
 
 
-@inlined
-def _logit(sums: Floats, bias: Floats, head: int) -> float:
-    logit, width = float(bias[head]), len(bias) + 1
-    for block in range(BLOCKS):
-        norm = sums[block * width + width - 1]
-        if norm > 0:
-            logit += sums[block * width + head] / math.sqrt(norm)
-    return logit
+@kernel
+def _normalise(sums: Floats, bias: Floats, logits: Numbers) -> None:
+    heads = len(bias)
+    for text in range(len(sums)):
+        for head in range(heads):
+            logits[text, head] = bias[head]
+        for block in range(0, BLOCKS * (heads + 1), heads + 1):
+            norm = sums[text, block + heads]
+            scale = 1 / math.sqrt(norm) if norm > 0 else 0.0
+            for head in range(heads):
+                logits[text, head] += scale * sums[text, block + head]
 
 
 @kernel
-def _probabilities(sums: Floats, bias: Floats, gate: int, multi_label: bool, out: NDArray[np.float64]) -> None:
+def _squash(logits: Numbers, multi_label: bool, gate: int, out: Numbers) -> None:
     labels = out.shape[1]
-    for text, scores in enumerate(out):
+    for text in range(len(out)):
         top, total = -math.inf, 0.0
         for label in range(labels):
-            scores[label] = _logit(sums[text], bias, label)
-            top = max(top, scores[label])
+            top = max(top, logits[text, label])
         for label in range(labels):
-            scores[label] = 1 / (1 + math.exp(-scores[label])) if multi_label else math.exp(scores[label] - top)
-            total += scores[label]
-        off_topic = 0.0
-        if gate != NO_GATE:
-            off_topic = 1 / (1 + math.exp(-_logit(sums[text], bias, labels)))
+            logit = logits[text, label]
+            out[text, label] = 1 / (1 + math.exp(-logit)) if multi_label else math.exp(logit - top)
+            total += out[text, label]
+        off_topic = 0.0 if gate == NO_GATE else 1 / (1 + math.exp(-logits[text, labels]))
+        scale = (1 - off_topic) / (1 if multi_label else total)
         for label in range(labels):
-            scores[label] *= (1 - off_topic) / (1 if multi_label else total)
-            scores[label] = min(1.0, scores[label] + (off_topic if label == gate else 0))
+            out[text, label] = min(1.0, out[text, label] * scale + (off_topic if label == gate else 0))

@@ -1,6 +1,7 @@
-"""Class-balanced kernel ridge regression, from texts' similarities to a margin for each label."""
+"""Kernel ridge regression, from texts' similarities to a margin for each label."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,26 @@ from sklearn.kernel_ridge import KernelRidge
 
 from tweetcat.models.word_table import Floats
 from tweetcat.training.corpus import Rows
+from tweetcat.training.recipe import Progress, silently
+from tweetcat.training.table.features import Features, Mix
+
+_SHARD = 10_000  # Memory grows with the square of the rows, so a larger corpus is fitted in parts, which are averaged.
+
+
+class Ridge(NamedTuple):
+    mix: Mix
+    penalty: float
+
+
+class Fit(NamedTuple):
+    duals: Floats
+    """A weight for each text and label, from all the rows."""
+    margins: Floats
+    """For the rows of each test fold, from its training rows alone."""
+
+
+def signs(truth: NDArray[np.bool_]) -> Floats:
+    return np.where(truth, np.float32(1), np.float32(-1))
 
 
 def balance(truth: NDArray[np.bool_]) -> Floats:
@@ -16,19 +37,36 @@ def balance(truth: NDArray[np.bool_]) -> Floats:
     return np.asarray(weights / weights.mean(), np.float32)
 
 
-def fit_duals(similarity: Floats, truth: NDArray[np.bool_], weights: Floats, rows: Rows, penalty: float) -> Floats:
-    """A weight for each text and label, zero outside `rows`. The margins are `similarity @ duals`."""
-    duals = np.zeros(truth.shape, np.float32)
+def solve(similarity: Floats, targets: Floats, weights: Floats, rows: Rows, penalty: float) -> Floats:
+    """The duals, which are zero outside `rows`. The margins are `similarity @ duals`."""
+    duals = np.zeros_like(targets)
     ridge = KernelRidge(alpha=penalty, kernel="precomputed")
-    targets = np.where(truth[rows], np.float32(1), np.float32(-1))
-    duals[rows] = ridge.fit(similarity[np.ix_(rows, rows)], targets, sample_weight=weights[rows]).dual_coef_
+    duals[rows] = ridge.fit(similarity[np.ix_(rows, rows)], targets[rows], sample_weight=weights[rows]).dual_coef_
     return duals
 
 
-def held_out_margins(
-    similarity: Floats, truth: NDArray[np.bool_], weights: Floats, splits: Iterable[tuple[Rows, Rows]], penalty: float
-) -> Floats:
-    margins = np.zeros(truth.shape, np.float32)
-    for training, test in splits:
-        margins[test] = similarity[test] @ fit_duals(similarity, truth, weights, training, penalty)
-    return margins
+def cross_fit(
+    features: Features,
+    ridge: Ridge,
+    targets: Floats,
+    weights: Floats,
+    splits: Sequence[tuple[Rows, Rows]],
+    progress: Progress = silently,
+) -> Fit:
+    """Fit once for each fold and once on everything. Rows of weight zero take no part."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(weights))
+    shards = np.array_split(rows, -(-len(rows) // _SHARD))
+    trainings = [*(training for training, _ in splits), rows]
+    duals = np.zeros((len(targets), len(trainings), targets.shape[1]), np.float32)
+    for shard in shards:
+        similarity = features.similarity(shard, ridge.mix)
+        for turn in progress(range(len(trainings)), "Fitting"):
+            inside = np.flatnonzero(np.isin(shard, trainings[turn]))
+            fitted = solve(similarity, targets[shard], weights[shard], inside, ridge.penalty / len(shards) ** 0.5)
+            duals[shard, turn] = fitted / len(shards)
+        del similarity
+    by_fold = features.margins(duals.reshape(len(duals), -1), ridge.mix).reshape(duals.shape)
+    margins = np.zeros_like(targets)
+    for turn, (_, test) in enumerate(splits):
+        margins[test] = by_fold[test, turn]
+    return Fit(duals[:, -1], margins)

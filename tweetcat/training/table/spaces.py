@@ -1,6 +1,8 @@
 """Word vectors under the scanner's spelling of each word: pretrained ones, and ones learned from unlabelled posts."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from tweetcat.text.scanner import scan
 from tweetcat.training.table.vocabulary import Vocabulary, texts_with
-from tweetcat.training.vectors import Vectors
+from tweetcat.training.vectors import read_vectors
 
 
 class Space(NamedTuple):
@@ -18,11 +20,12 @@ class Space(NamedTuple):
     """Commonest words first. Words may share a row."""
     matrix: NDArray[np.float32]
     """Centred, and of unit length."""
-    weight: float = 1.0
 
 
-def pretrained(vectors: Vectors, most_words: int) -> Space:
+@lru_cache(maxsize=1)
+def pretrained(path: Path, most_words: int = 150_000) -> Space:
     """Where spellings fold to one word, as Más and mas do, the commonest gives the vector."""
+    vectors = read_vectors(path)
     rows: dict[str, int] = {}
     for words, row in zip(scan(list(vectors.rows)).by_text(), vectors.rows.values(), strict=True):
         if len(words) == 1 and len(rows) < most_words:

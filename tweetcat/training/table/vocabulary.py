@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from tweetcat.text.fingerprints import fingerprints
 from tweetcat.text.scanner import Words, scan
 
 
@@ -31,12 +32,17 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words.hashes)
 
+    def unknown_words(self, texts: Sequence[str], known: NDArray[np.bool_]) -> float:
+        """The share of words that a table would lack in the first texts, were each one and its copies left out.
+
+        `known` marks the words that it would have anyway.
+        """
+        counts = self.counts[: len(texts)]
+        copies = fingerprints(texts)
+        seen = texts_with(counts[np.unique(copies, return_index=True)[1]]) + texts_with(self.counts[len(texts) :])
+        return float((counts @ ((seen <= 1) & ~known)).sum() / max(counts.sum(), 1))
+
 
 def texts_with(counts: csr_array) -> NDArray[np.intp]:
     """For each column, the number of rows that have it."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
-
-
-def rarity(counts: csr_array) -> NDArray[np.float32]:
-    """Each column's inverse document frequency."""
-    return np.asarray(np.log((counts.shape[0] + 1) / (texts_with(counts) + 1)) + 1, np.float32)
