@@ -1,0 +1,1 @@
+"""The labelled topic to share windows, and the live page."""

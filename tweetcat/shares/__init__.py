@@ -1,0 +1,1 @@
+"""What share of the posts is about each topic, corrected for the model's known mistakes."""
