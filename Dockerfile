@@ -6,10 +6,13 @@ ENV PATH=/opt/tweetcat/bin:$PATH \
     NUMBA_CPU_NAME=generic
 
 FROM runtime AS build
+# --build-arg EXTRAS=recipes, to serve bundles that need spaCy.
+ARG EXTRAS=""
 WORKDIR /source
 COPY . .
+# hadolint ignore=DL3013
 RUN python -m venv /opt/tweetcat \
-    && pip install --no-cache-dir --no-compile . \
+    && pip install --no-cache-dir --no-compile ".${EXTRAS:+[$EXTRAS]}" \
     && python deploy/image/warm_caches.py \
     && mkdir /opt/tweetcat/models
 

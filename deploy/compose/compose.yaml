@@ -24,9 +24,9 @@ services:
 
   shares:
     <<: *tweetcat
-    command: [shares, --listen, "0.0.0.0:8080"]
-    ports: ["127.0.0.1:8080:8080"]
-    healthcheck: {disable: true}
+    # On the port that the image's health check asks.
+    command: [shares, --listen, "0.0.0.0:9464"]
+    ports: ["127.0.0.1:9465:9464"]
 
   feeder:
     <<: *tweetcat

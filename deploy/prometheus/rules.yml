@@ -106,10 +106,13 @@ groups:
           sum by (job) (rate(tweetcat_unknown_words_total[30m])) / sum by (job) (rate(tweetcat_words_total[30m]))
           - avg by (job) (tweetcat_reference_unknown_words_ratio)
 
-      - record: job:tweetcat_confidence:drop30m
+      # Either way: on a foreign stream the model can grow surer, of `other`.
+      - record: job:tweetcat_confidence:shift30m
         expr: |
-          avg by (job) (tweetcat_reference_confidence)
-          - sum by (job) (rate(tweetcat_confidence_sum[30m])) / sum by (job) (rate(tweetcat_confidence_count[30m]))
+          abs(
+            sum by (job) (rate(tweetcat_confidence_sum[30m])) / sum by (job) (rate(tweetcat_confidence_count[30m]))
+            - avg by (job) (tweetcat_reference_confidence)
+          )
 
       # Total variation: the share of posts that would have to change label to give the reference's mix.
       - record: job:tweetcat_label_mix:distance30m
@@ -123,9 +126,9 @@ groups:
       - alert: TweetcatDrift
         expr: |
           (
-            job:tweetcat_unknown_words:excess30m > 0.03
-            or job:tweetcat_confidence:drop30m > 0.1
-            or job:tweetcat_label_mix:distance30m > 0.25
+            job:tweetcat_unknown_words:excess30m > 0.04
+            or job:tweetcat_confidence:shift30m > 0.07
+            or job:tweetcat_label_mix:distance30m > 0.2
           )
           and job:tweetcat_labelled:rate30m * 1800 > 500
         for: 30m

@@ -216,6 +216,25 @@ tests:
         eval_time: 130m
         exp_samples: [{labels: '{job="tweetcat"}', value: 1}]
 
+  - name: rising confidence is drift too
+    interval: 1m
+    input_series:
+      - series: tweetcat_records_total{job="tweetcat", outcome="labelled"}
+        values: 0+1000x150
+      - series: tweetcat_confidence_count{job="tweetcat"}
+        values: 0+1000x150
+      - series: tweetcat_confidence_sum{job="tweetcat"}
+        values: 0+700x60 42900+900x89
+      - series: tweetcat_reference_confidence{job="tweetcat"}
+        values: 0.7x150
+    promql_expr_test:
+      - expr: count by (job) (ALERTS{alertname="TweetcatDrift", alertstate="firing"})
+        eval_time: 60m
+        exp_samples: []
+      - expr: count by (job) (ALERTS{alertname="TweetcatDrift", alertstate="firing"})
+        eval_time: 130m
+        exp_samples: [{labels: '{job="tweetcat"}', value: 1}]
+
   - name: another label mix is drift
     interval: 1m
     input_series:

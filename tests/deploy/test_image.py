@@ -79,6 +79,7 @@ def test_the_compose_stack_labels_posts_without_compiling(image, start, kafka, t
     assert run(image, *image.command("HEALTHCHECK"), TWEETCAT_LISTEN=daemon).returncode == 0
     kafka.read(topics.shares, at_least=1, timeout=120)
     assert "<html" in fetch(f"http://{page}/")
+    assert run(image, *image.command("HEALTHCHECK"), TWEETCAT_LISTEN=page).returncode == 0
     for service in ("publisher", "tweetcat"):
         assert "[cache] data loaded" in (tmp_path / f"{service}.log").read_text()
     assert not [log.name for log in tmp_path.glob("*.log") if "[cache] data saved" in log.read_text()]
