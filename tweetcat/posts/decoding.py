@@ -4,21 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from msgspec import Raw
-
 from tweetcat.posts import limits
-from tweetcat.posts.formats import notices, other
-from tweetcat.posts.formats.shape import Mismatch, Shortcut
+from tweetcat.posts.formats import other
+from tweetcat.posts.formats.shape import Found, Mismatch, Shortcut
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.limits import REASONS, Unreadable
-from tweetcat.posts.paths import Node, opened, value_at
+from tweetcat.posts.paths import Node, kept, opened, value_at
 from tweetcat.posts.post import Post
 from tweetcat.posts.recognising import parse, recognise
 
 __all__ = ["REASONS", "Decoded", "Decoder", "Unreadable"]
 
-Outcome = Post | list[Post] | Unreadable | None
-_WRAPPERS = ("data", "statuses", "payload", "tweet")
+Outcome = Found | Unreadable
 
 
 @dataclass(frozen=True)
@@ -68,8 +65,7 @@ class Decoder:
 
     def decode(self, payloads: Sequence[bytes | None]) -> Decoded:
         # No text in a message this short can be past its limit, so the shortcut has nothing to check.
-        short = max(map(len, filter(None, payloads)), default=0) <= limits.MAX_TEXT_CHARACTERS
-        quick = short and not (self._text_field or self._id_field or self._keep)
+        quick = max(map(len, filter(None, payloads)), default=0) <= limits.MAX_TEXT_CHARACTERS
         outcomes: list[Any] = []
         waiting = iter(payloads)
         while len(outcomes) < len(payloads):
@@ -94,45 +90,33 @@ class Decoder:
             return Unreadable(row, "too_deep", limits.TOO_DEEP)
         except UnicodeError:
             return Unreadable(row, "invalid_utf8", "not UTF-8 text")
+        except limits.TooLarge as error:
+            return Unreadable(row, "too_large", str(error))
         except Mismatch as error:
             return Unreadable(row, "unknown_format", str(error))
         except ValueError as error:
             return Unreadable(row, "invalid_json", f"not JSON: {error}")
 
-    def _read(self, payload: bytes, enveloped: bool = False) -> Outcome:
-        if payload.strip() in notices.KEEP_ALIVES:
-            return None
+    def _read(self, payload: bytes) -> Found:
         payload, message = parse(payload)
-        if not isinstance(message, dict):
-            raise Mismatch("not a JSON object")
+        if message is None:
+            return None
         if self._text_field and isinstance(text := value_at(message, self._text_field), str):
             return self._with_fields(other.read(message, text), message)
-        content, shortcut = recognise(payload, message)
-        if isinstance(content, Raw):
-            if enveloped:
-                raise Mismatch("an envelope inside an envelope")
-            return self._read(bytes(content), enveloped=True)
-        if content:
-            self._shortcut = None if enveloped else shortcut
-        return self._with_fields(content, message)
+        found, shortcut = recognise(payload, message)
+        if found and not self._text_field:
+            self._shortcut = self._keeping(shortcut) if shortcut and (self._id_field or self._keep) else shortcut
+        return self._with_fields(found, message)
 
-    def _with_fields(self, content: Post | list[Post] | None, message: dict[str, Raw]) -> Outcome:
-        if self._id_field and isinstance(content, Post) and (key := value_at(message, self._id_field)) is not None:
-            content.id = exact_id(key)
+    def _keeping(self, shortcut: Shortcut) -> Shortcut:
+        decode, read = shortcut
+        return Shortcut(bytes, lambda payload: self._with_fields(read(decode(payload)), opened(payload)))
+
+    def _with_fields(self, found: Found, message: Node) -> Found:
+        if self._id_field and isinstance(found, Post) and (key := value_at(message, self._id_field)) is not None:
+            found.id = exact_id(key)
         if self._keep:
-            posts = _posts(content)
-            for post, own in zip(posts, _own_objects(message, len(posts)), strict=True):
-                if post.kind != "delete":
-                    post.extra = {path: _first(path, message, own) for path in self._keep}
-        return content
-
-
-def _own_objects(message: dict[str, Raw], count: int) -> list[Node]:
-    """Each post's own part of a message that wraps it."""
-    inner = next((opened(message[key]) for key in _WRAPPERS if key in message), None)
-    return list(map(opened, inner)) if isinstance(inner, list) and len(inner) == count else [inner] * count
-
-
-def _first(path: str, message: Node, own: Node) -> Any:
-    value = value_at(message, path)
-    return value_at(own, path) if value is None else value
+            posts = _posts(found)
+            for post, extra in zip(posts, kept(message, self._keep, len(posts)), strict=True):
+                post.extra = None if post.kind == "delete" else extra
+        return found

@@ -13,11 +13,12 @@ from typing import NamedTuple, cast
 import msgspec
 
 from tweetcat.errors import TweetcatError
-from tweetcat.posts import limits, streams
+from tweetcat.posts import streams
 from tweetcat.posts.decoding import Decoded, Decoder, within_limit
 from tweetcat.posts.delimited import read_delimited
 from tweetcat.posts.documents import read_items
 from tweetcat.posts.forms import form_of
+from tweetcat.posts.limits import MAX_MESSAGE_BYTES, MAX_TEXT_CHARACTERS, TOO_LARGE
 from tweetcat.posts.post import Post
 from tweetcat.posts.reading import Form, Problem, Reading
 from tweetcat.posts.spreadsheet import BOM
@@ -26,6 +27,8 @@ from tweetcat.posts.workbooks import read_workbook
 from tweetcat.text.entities import unescape
 
 Paths = Sequence[str | PathLike[str]]
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The second is the old xls, which gets a message of its own.
 
 
 class Batch(NamedTuple):
@@ -57,7 +60,7 @@ class Lines:
 
     def decode(self) -> Decoded:
         posts = [Post(None, unescape(text) if "&" in text else text) if text.strip() else None for text in self.texts]
-        if max(map(len, self.texts)) > limits.MAX_TEXT_CHARACTERS:
+        if max(map(len, self.texts)) > MAX_TEXT_CHARACTERS:
             return Decoded.of([within_limit(post, row) for row, post in enumerate(posts)])
         return Decoded.of(posts)
 
@@ -86,7 +89,11 @@ def read_messages(paths: Paths, reading: Reading = Reading()) -> Iterator[Messag
     for file in open_files(paths, reading):
         for piece in pieces(file, reading):
             if isinstance(piece, Payloads) and not (reading.text_field or reading.id_field):
-                yield Messages(list(filter(bytes.strip, piece.payloads)), [])
+                sized = zip(piece.numbers, map(len, piece.payloads), strict=True)
+                yield Messages(
+                    [payload for payload in piece.payloads if payload.strip() and len(payload) <= MAX_MESSAGE_BYTES],
+                    [Problem(f"{file.name}:{line}", TOO_LARGE) for line, size in sized if size > MAX_MESSAGE_BYTES],
+                )
             else:
                 decoded = piece.decode()
                 yield Messages(list(map(msgspec.json.encode, decoded.posts)), problems(file, piece, decoded))
@@ -109,7 +116,7 @@ def open_files(paths: Paths, reading: Reading) -> Iterator[Opened]:
 
 def _opened(blocks: Iterator[bytes], name: str, reading: Reading) -> Opened:
     head = next(blocks, b"")
-    if head.startswith(b"PK\x03\x04") or reading.format == "xlsx":
+    if head.startswith(_WORKBOOKS) or reading.format == "xlsx":
         return Opened(name, "xlsx", chain([head], blocks))
     blocks = streams.as_utf8(chain([head], blocks), name, reading.encoding)
     head = b""
@@ -117,9 +124,9 @@ def _opened(blocks: Iterator[bytes], name: str, reading: Reading) -> Opened:
         head = (head + block).removeprefix(BOM)
         if b"\n" in head.lstrip() or len(head) >= streams.BLOCK_BYTES:
             break
-    if b"\0" in head[:100]:
+    if head[:100].count(0) > 5:
         raise streams.not_utf8(name)
-    if b"\r" in head and b"\n" not in head:  # As Excel for Mac once ended lines.
+    if b"\r\n" not in head and head.count(b"\r") > head.count(b"\n"):  # As Excel for Mac once ended lines.
         head, blocks = head.replace(b"\r", b"\n"), (block.replace(b"\r", b"\n") for block in blocks)
     return Opened(name, reading.format or form_of(head, name, reading), chain([head], blocks))
 

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from tweetcat.posts.delimited import find_layout
+from tweetcat.posts.header import known_names
 from tweetcat.posts.reading import Form, Reading
 
 _DOCUMENT = re.compile(rb'\s*(?:window\.YTD|\[\s*(?:\{|"[^\n]*"\s*[,\]]|"[^\n]*"\s*$|\]?\s*\Z)|\{\s*\n)', re.MULTILINE)
@@ -24,6 +25,14 @@ def form_of(head: bytes, name: str, reading: Reading) -> Form:
         return "jsonl"
     if reading.delimiter or reading.text_field:
         return "csv"
-    # A tweet may have the word "texto" between commas, so a header further down must have another known name.
-    layout = find_layout(head.decode(errors="replace"), name, reading)
-    return "csv" if layout and (layout[0].evidence()[0] > 1 or layout[0].first_row == 1) else "lines"
+    return "csv" if _has_header(head.decode(errors="replace"), name, reading) else "lines"
+
+
+def _has_header(head: str, name: str, reading: Reading) -> bool:
+    """A tweet may have the word "texto" between commas, so one known name is not always enough."""
+    first, _, rest = head.partition("\n")
+    cells = re.split(r"[\t,;|]", first[:1000])
+    if " " not in first and (rest or len(cells) > 1) and known_names(cells):
+        return True
+    layout = find_layout(head, name, reading)
+    return bool(layout and known_names(layout[0].names) > 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 from tweetcat.errors import TweetcatError
 from tweetcat.posts import coset, names
@@ -36,23 +37,42 @@ class Header:
 
     def evidence(self) -> tuple[int, int, int]:
         """Higher for the likelier of two candidates."""
-        known = sum(bool(field.among(self.names)) for field in (names.TEXT, names.ID, names.LABEL, names.DATE))
-        return known, -self.first_row, len(self.names)
+        return known_names(self.names), -self.first_row, len(self.names)
+
+
+def known_names(cells: list[str]) -> int:
+    return sum(bool(field.among(cells)) for field in (names.TEXT, names.ID, names.LABEL, names.DATE))
 
 
 def find_header(rows: Sequence[list[str]], file: str, reading: Reading) -> Header | None:
     rows, chosen = rows[:SEARCHED_ROWS], reading.text_field
-    headers = [Header(file, row, at + 1) for at, row in enumerate(rows) if names.TEXT.among(row, chosen)]
-    for at, row in enumerate(rows):
-        if chosen and chosen.isdecimal() and len(row) >= int(chosen) and not headers:
-            named = bool(names.TEXT.among(row) or names.LABEL.among(row) or names.ID.among(row))
-            return Header(file, row if named else [str(number + 1) for number in range(len(row))], at + named)
-        if coset.is_row(row) and not headers and not chosen:
-            if at and sum(map(bool, rows[at - 1])) > 1:
-                break  # A header, though of names that we do not know.
-            blank = next(column for column, cell in enumerate(row) if cell.strip())
-            return Header(file, [""] * blank + coset.HEADER, at, is_coset=True)
-    return max(headers, key=Header.evidence, default=None)
+    numbered = bool(chosen and chosen.isdecimal())
+    headers = [
+        Header(file, row, at + 1)
+        for at, row in enumerate(rows)
+        if (known_names(row) and len(row) >= int(chosen or 0) if numbered else names.TEXT.among(row, chosen))
+    ]
+    if headers:
+        return max(headers, key=Header.evidence)
+    if not chosen:
+        return _coset(rows, file)
+    widths = [len(row) for row in rows if any(row)]
+    # Without a header, only rows of one width show that the file has been split at the right character.
+    if numbered and widths and (width := mode(widths)) >= int(chosen) and widths.count(width) >= 0.8 * len(widths):
+        return Header(file, [str(column + 1) for column in range(width)], 0)
+    return None
+
+
+def _coset(rows: Sequence[list[str]], file: str) -> Header | None:
+    table = [(at, row) for at, row in enumerate(rows) if sum(map(bool, row)) > 1]
+    typical = [row for _, row in table if coset.is_row(row)]
+    if 2 * len(typical) <= len(table):
+        return None
+    margin = next(column for column, cell in enumerate(typical[0]) if cell.strip())
+    start, first = table[0]
+    if first is not typical[0] and "".join(first[margin + 2 :]).strip() not in coset.LABELS:
+        return None  # A header, though of names that we do not know.
+    return Header(file, [""] * margin + coset.HEADER, start, is_coset=True)
 
 
 def no_header(rows: Sequence[list[str]], file: str, reading: Reading) -> TweetcatError:

@@ -6,7 +6,8 @@ from tweetcat.posts.limits import MAX_ID_CHARACTERS
 
 _LAST_EXACT = 10**15  # A spreadsheet keeps 15 digits.
 _FLOAT = re.compile(r"[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+|([0-9]+)[.,]0+")
-_MISSING = frozenset({"", "nan", "none", "null", "na", "n/a", "#n/a", "-", "-1"})
+_ROUNDED = re.compile(r"[0-9]{1,3}(?:[.,\s][0-9]{3}){5,}")  # Only a number is written with thousands separators.
+_MISSING = re.compile(r"|nan|inf|none|null|undefined|n/?a|-1?|#n/[ad]|#+|#[^!?]+[!?]", re.IGNORECASE)
 
 
 def exact_id(value: object) -> str | None:
@@ -22,4 +23,4 @@ def exact_id(value: object) -> str | None:
     value = value.strip()
     if number := _FLOAT.fullmatch(value):
         return exact_id(float(number[1])) if number[1] else None
-    return None if value.lower() in _MISSING else value
+    return None if _MISSING.fullmatch(value) or _ROUNDED.fullmatch(value) else value

@@ -9,23 +9,28 @@ from msgspec import Raw
 
 from tweetcat.posts import names
 from tweetcat.posts.formats import SHAPES, flat, notices, other
-from tweetcat.posts.formats.shape import Content, Mismatch, Never, Shortcut
-from tweetcat.posts.paths import Node, opened
+from tweetcat.posts.formats.shape import Found, Mismatch, Never, Shortcut
+from tweetcat.posts.paths import opened
 
 _KEYS = [(key, shape) for shape in SHAPES for key in shape.keys]
 _CLAIMED = {key for key, shape in _KEYS if shape.fields is not flat.Flat} - {"tweet"}
 _MOST_KEYS = 100
-_KEY = re.compile(r'[^"\\\x00-\x1f]*')  # What msgspec accepts as a field's name.
+_NULL = Raw(b"null")
+_NAME = re.compile(r'[^"\\\x00-\x1f]*')  # What msgspec accepts as a field's name.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def parse(payload: bytes) -> tuple[bytes, Node]:
-    """The payload as strict JSON, and its top level."""
+def parse(payload: bytes) -> tuple[bytes, dict[str, Raw] | None]:
+    """The payload as strict JSON, and its top level: None for a keep-alive."""
+    if payload.strip() in notices.KEEP_ALIVES:
+        return payload, None
     try:
-        return payload, opened(payload)
+        message = opened(payload)
     except msgspec.DecodeError:
-        payload = _mended(payload)
-        return payload, opened(payload)
+        message = opened(payload := _mended(payload))
+    if not isinstance(message, dict):
+        raise Mismatch("not a JSON object")
+    return payload, message
 
 
 def _mended(payload: bytes) -> bytes:
@@ -34,7 +39,20 @@ def _mended(payload: bytes) -> bytes:
     return _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)).encode()
 
 
-def recognise(payload: bytes, message: dict[str, Raw]) -> tuple[Content, Shortcut | None]:
+def recognise(payload: bytes, message: dict[str, Raw]) -> tuple[Found, Shortcut | None]:
+    content, outer = _match(payload, message)
+    if not isinstance(content, Raw):
+        return content, outer
+    payload, enclosed = parse(bytes(content))
+    content, inner = (None, None) if enclosed is None else _match(payload, enclosed)
+    if isinstance(content, Raw):
+        raise Mismatch("an envelope inside an envelope")
+    if not (outer and inner):
+        return content, None
+    return content, Shortcut(lambda payload: inner.decode(outer.read(outer.decode(payload))), inner.read)
+
+
+def _match(payload: bytes, message: dict[str, Raw]) -> tuple[Found | Raw, Shortcut | None]:
     complaints = []
     for position, (key, shape) in enumerate(_KEYS):
         if key in message:
@@ -42,11 +60,11 @@ def recognise(payload: bytes, message: dict[str, Raw]) -> tuple[Content, Shortcu
                 return shape.read(msgspec.json.decode(payload, type=shape.fields)), _shortcut(position)
             except (msgspec.ValidationError, Mismatch) as error:
                 complaints.append(str(error))
-    if notices.is_notice(message.keys()):
+    if notices.is_notice({key for key, value in message.items() if value != _NULL}):
         return None, None
     if names.TEXT.among(tuple(message)) and isinstance(text := other.named(message, names.TEXT), str | None):
-        plain = len(message) <= _MOST_KEYS and _CLAIMED.isdisjoint(message) and all(map(_KEY.fullmatch, message))
-        return other.read(message, text), other.shortcut(tuple(message)) if plain else None
+        plain = len(message) <= _MOST_KEYS and _CLAIMED.isdisjoint(message) and all(map(_NAME.fullmatch, message))
+        return other.read(message, text or ""), other.shortcut(tuple(message)) if plain else None
     cause = complaints[0] if complaints else "no known format and no text"
     raise Mismatch(f"{cause}; if the text is elsewhere, pass --text-field")
 

@@ -39,16 +39,22 @@ def not_utf8(where: str) -> TweetcatError:
 
 
 def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Blocks that end where a line does. Of a line past the size limit, only enough is kept for it to be refused."""
+    """Blocks that end where a line does. A line past the size limit gives way to a filler that will be refused."""
     started = bytearray()
     for block in blocks:
         if end := block.rfind(b"\n") + 1:
+            if len(started) > MAX_MESSAGE_BYTES:
+                started, block, end = _too_long(), block[(cut := block.find(b"\n")) :], end - cut
             yield b"".join((started, memoryview(block)[:end]))
             started = bytearray(block[end:])
         elif len(started) <= MAX_MESSAGE_BYTES:
             started += block
     if started:
-        yield bytes(started + b"\n")
+        yield bytes(_too_long() if len(started) > MAX_MESSAGE_BYTES else started) + b"\n"
+
+
+def _too_long() -> bytearray:
+    return bytearray(b"?") * (MAX_MESSAGE_BYTES + 1)
 
 
 def whole_text_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:

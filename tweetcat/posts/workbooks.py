@@ -1,7 +1,9 @@
 """Excel workbooks, as rows of cells."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,11 +11,12 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from tweetcat.errors import TweetcatError
 from tweetcat.posts.header import SEARCHED_ROWS, find_header, no_header
-from tweetcat.posts.limits import MAX_WORKBOOK_BYTES
+from tweetcat.posts.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from tweetcat.posts.reading import Reading
 from tweetcat.posts.tables import Rows
 
 _BATCH_ROWS = 2000
+_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})([0-9]{1,7})"')
 
 
 def read_workbook(content: bytes, name: str, reading: Reading) -> Iterator[Rows]:
@@ -35,15 +38,28 @@ def read_workbook(content: bytes, name: str, reading: Reading) -> Iterator[Rows]
 
 def _sheets(content: bytes, name: str, chosen: str | None) -> list[CalamineSheet]:
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_WORKBOOK_BYTES:
-            raise TweetcatError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 2**30} GiB. Save it as CSV.")
+        _check_size(zipfile.ZipFile(io.BytesIO(content)), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if chosen and chosen not in book.sheet_names:
             raise TweetcatError(f"{name} has no sheet {chosen!r}. Give --sheet one of: {', '.join(book.sheet_names)}.")
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return [sheet for sheet in map(book.get_sheet_by_name, [chosen] if chosen else visible) if sheet.height]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise TweetcatError(f"{name} is not an xlsx workbook ({error}). Unpack it, or save it as xlsx.") from None
+
+
+def _check_size(book: zipfile.ZipFile, name: str) -> None:
+    """A sheet is loaded whole, with room for every cell up to the furthest one used."""
+    if sum(part.file_size for part in book.infolist()) > MAX_WORKBOOK_BYTES:
+        raise TweetcatError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 2**30} GiB. Save it as CSV.")
+    for part in book.namelist():
+        if part.startswith("xl/worksheets/") and (corner := _CORNER.search(book.open(part).read(4096))):
+            columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
+            if columns * int(corner[2]) > MAX_SHEET_CELLS:
+                raise TweetcatError(
+                    f"{name} has a sheet that reaches {(corner[1] + corner[2]).decode()}, past the limit of "
+                    f"{MAX_SHEET_CELLS:,} cells. Delete its unused rows and columns, or save it as CSV."
+                )
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:

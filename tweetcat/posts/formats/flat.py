@@ -12,8 +12,8 @@ from tweetcat.text.entities import unescape
 
 
 class Flat(Struct, gc=False):
+    text: str
     id: Any = None
-    text: str | None = None
     lang: Any = None
     created_at: Any = None
     quoted_text: str | None = None
@@ -38,7 +38,7 @@ def read(flat: Flat) -> Post:
     key, text = flat.id, flat.text
     post = Post(
         key if type(key) is str and key.isdigit() and len(key) < 32 else exact_id(key),
-        unescape(text) if text and "&" in text else text,
+        unescape(text) if "&" in text else text,
     )
     if flat.lang:
         post.lang = language(flat.lang)

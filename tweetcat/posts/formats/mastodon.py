@@ -12,6 +12,7 @@ from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation, re
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
 
+PRIVATE = ("private", "direct")
 _PUBLIC = (None, "public", "unlisted")
 _OTHER_EVENTS = ("notification", "conversation", "announcement", "filters_changed", "encrypted_message")
 # Servers sanitise `content` down to a few tags. These patterns stay linear on broken markup, as html.parser does not.
@@ -51,7 +52,7 @@ class Status(Struct, gc=False):
 
 def read(status: Status) -> Post | None:
     original = status.reblog or status
-    if original.content is None:
+    if original.content is None and status.visibility not in PRIVATE:
         raise Mismatch("a status without `content`")
     if status.visibility not in _PUBLIC or original.visibility not in _PUBLIC:
         return None

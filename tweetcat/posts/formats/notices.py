@@ -14,19 +14,7 @@ _SUBJECTS = {
     # Any API's failures, and X's page without results
     *("error", "errors", "meta"),
 }
-_BESIDE = {
-    "timestamp_ms",
-    "sent",
-    "title",
-    "detail",
-    "type",
-    "status",
-    "message",
-    "code",
-    "includes",
-    "$type",
-    "__twarc",
-}
+_BESIDE = {"timestamp_ms", "sent", "title", "detail", "type", "status", "message", "includes", "$type", "__twarc"}
 _EVENTS = [
     {"event", "source", "target"},  # Twitter: a like or a follow
     {"title", "detail", "type"},  # X: a refused request

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from tweetcat.posts import names
 from tweetcat.posts.formats import flat
+from tweetcat.posts.formats.mastodon import PRIVATE
 from tweetcat.posts.formats.shape import Mismatch, Shortcut
 from tweetcat.posts.paths import value_at
 from tweetcat.posts.post import Post
@@ -24,8 +25,8 @@ def named(message: dict[str, Raw], field: names.Field) -> Any:
     return value_at(message, keys[found[0]]) if found else None
 
 
-def read(message: dict[str, Raw], text: str | None) -> Post | None:
-    if "visibility" in message and value_at(message, "visibility") in ("private", "direct"):
+def read(message: dict[str, Raw], text: str) -> Post | None:
+    if "visibility" in message and value_at(message, "visibility") in PRIVATE:
         return None  # Even a Mastodon status that is mangled, or read through --text-field, stays private.
     fields = flat.Flat(text=text, **{name: value_at(message, key) for name, key in _roles(tuple(message)).items()})
     if not isinstance(fields.quoted_text, str):

@@ -8,8 +8,8 @@ from msgspec import Meta, Raw, Struct
 
 from tweetcat.posts.post import Kind, Post
 
-Content = Post | list[Post] | Raw | None
-"""A post, a page of them, an envelope's contents, or nothing to label."""
+Found = Post | list[Post] | None
+"""A post, a page of them, or nothing to label."""
 
 Never = Annotated[int, Meta(gt=0, lt=0)]
 """No value fits, so a message that has a field of this type is refused."""
@@ -25,14 +25,15 @@ class Shape:
 
     keys: tuple[str, ...]
     fields: type[Struct]
-    read: Callable[[Any], Content]
+    read: Callable[[Any], Found | Raw]
+    """An envelope gives its contents, as Raw."""
 
 
 class Shortcut(NamedTuple):
     """Reads a message in one pass, and raises for any that the full search of shapes might read otherwise."""
 
     decode: Callable[[Any], Any]
-    read: Callable[[Any], Content]
+    read: Callable[[Any], Any]
 
 
 def relation(retweet: str | None, edit: str | None, quote: str | None, reply: str | None) -> tuple[Kind, str | None]:

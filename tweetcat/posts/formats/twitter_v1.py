@@ -38,9 +38,10 @@ class Status(Struct, gc=False):
     extended_tweet: Extended | None = None
     edit_history: EditHistory | None = None
     lang: Any = None
+    tweet_id: Any = None
 
     def key(self) -> str | None:
-        return exact_id(self.id_str) or exact_id(self.id)
+        return exact_id(self.id_str) or exact_id(self.tweet_id or self.id)
 
     def whole_text(self) -> str | None:
         text = (self.extended_tweet and self.extended_tweet.full_text) or self.full_text or self.text

@@ -1,14 +1,15 @@
 """X API v2: stream lines, result pages, compliance events, and tweets as twarc2 flattens them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation, retweet_text
 from tweetcat.posts.formats.twitter_v1 import deletion, previous_version
 from tweetcat.posts.ids import exact_id
+from tweetcat.posts.limits import MAX_MESSAGE_BYTES, TOO_LARGE, TooLarge
 from tweetcat.posts.post import Post
 from tweetcat.text.entities import unescape
 
@@ -33,7 +34,7 @@ class Tweet(Struct, gc=False):
     author_id: Any = None
     author: User | str | None = None
     type: str | None = None
-    referenced_tweets: "list[Tweet] | None" = None
+    referenced_tweets: "Annotated[list[Tweet], Meta(max_length=10)] | None" = None
     edit_history_tweet_ids: list[str] | None = None
 
     def whole_text(self) -> str | None:
@@ -79,7 +80,12 @@ def read_response(response: Response) -> Post | list[Post]:
     # A tweet that is in the page itself may be left out of `includes`.
     tweets = {exact_id(tweet.id): tweet for tweet in (*page, *(includes.tweets or ()))}
     users = {exact_id(user.id): user for user in includes.users or ()}
-    posts = [read(tweet, tweets, users) for tweet in page]
+    posts, room = [], MAX_MESSAGE_BYTES
+    for tweet in page:
+        posts.append(post := read(tweet, tweets, users))
+        room -= len(post.text or "") + len(post.quoted_text or "")
+        if room < 0:
+            raise TooLarge(f"with the tweets that it refers to filled in, {TOO_LARGE}")
     return posts[0] if len(posts) == 1 else posts
 
 

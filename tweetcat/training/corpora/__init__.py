@@ -54,7 +54,8 @@ def _examples(file: Opened, reading: Reading) -> Iterator[Example | Problem]:
         for post, row in zip(decoded.posts, decoded.rows, strict=True):
             source = f"{file.name}:{piece.numbers[row]}"
             try:
-                yield Example(source, model_text(post), _cells(piece, row, source, reading.label_fields))
+                text = "\n".join(filter(None, coset.split_quote(model_text(post))))
+                yield Example(source, text, _cells(piece, row, source, reading.label_fields))
             except (ValueError, RecursionError) as error:
                 yield Problem(source, str(error) or "the label is nested too deeply")
 
@@ -67,8 +68,7 @@ def _cells(piece: Piece, row: int, source: str, chosen: tuple[str, ...]) -> list
         raise TweetcatError(
             f"{source}: no header names the text and the label. Add one, or pass --text-field and --label-field."
         )
-    message = parse(piece.payloads[row])[1]
-    assert isinstance(message, dict)
+    message = parse(piece.payloads[row])[1] or {}
     try:
         values = [value_at(message, path) for path in chosen] or [named(message, names.LABEL)]
     except Mismatch as error:

@@ -20,14 +20,20 @@ class Example(NamedTuple):
 
 
 def label_lists(examples: list[Example], separator: str | None) -> list[list[str]]:
-    """Spellings that differ only in case or spacing are one label: in lower case if any is, else the commonest."""
+    """Spellings that differ only as typing does are one label: in lower case if any is, and then the commonest."""
     lists = [[label for cell in example.cells for label in _split(cell, separator)] for example in examples]
     if separator is None:
         _refuse_doubtful_commas(examples, lists)
     counts = Counter(label for labels in lists for label in labels)
-    preferred = sorted(counts, key=lambda label: (label.islower(), counts[label], label))
-    spelling = {label.casefold(): label for label in preferred}
-    return [[spelling[label.casefold()] for label in labels] for labels in lists]
+    preferred = sorted(counts, key=lambda label: (label.islower(), not label.endswith("."), counts[label], label))
+    spelling = {_plain(label): label for label in preferred}
+    names = {label: spelling[_plain(label)] for label in counts}
+    return [[names[label] for label in labels] for labels in lists]
+
+
+def _plain(label: str) -> str:
+    """Without case, acute accents or a closing full stop. Other signs count: TASS has both P and P+."""
+    return unicodedata.normalize("NFD", label.casefold()).replace("\u0301", "").rstrip(".")
 
 
 def _split(cell: str | list[str], separator: str | None) -> list[str]:
@@ -41,7 +47,7 @@ def _split(cell: str | list[str], separator: str | None) -> list[str]:
         parts = re.split(r"[|;,\n]", cell)
     else:
         parts = [cell] if separator == "none" else cell.split(separator)
-    tidied = (" ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", part)).split()) for part in parts)
+    tidied = (" ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", part)).split()) for part in parts)
     return list(filter(None, tidied))
 
 
