@@ -60,12 +60,12 @@ class Table:
     def load(cls, parts: Parts, label_count: int) -> "Table":
         """Numba checks no bounds, so everything that the kernels rely on is checked here."""
         gate = array(parts, "gate", np.int32)
+        if not NO_GATE <= gate < label_count:
+            raise BundleError("gate.npy names no label")
         heads = label_count + int(gate != NO_GATE)
         keys = array(parts, "keys", np.uint64, None)
         words = array(parts, "words", np.float16, len(keys), BLOCKS, heads + 1)
         ngrams = array(parts, "ngrams", np.float16, None, heads + 1)
-        if not NO_GATE <= gate < label_count:
-            raise BundleError("gate.npy names no label")
         if len(keys) > MOST_WORDS or len(ngrams).bit_count() != 1:
             raise BundleError("the table has too many words, or n-gram rows that are not a power of two in number")
         if np.signbit(words[..., -1]).any() or np.signbit(ngrams[:, -1]).any():
