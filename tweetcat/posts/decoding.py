@@ -88,13 +88,13 @@ class Decoder:
             return within_limit(self._read(payload or b""), row)
         except RecursionError:
             return Unreadable(row, "too_deep", limits.TOO_DEEP)
-        except UnicodeError:
-            return Unreadable(row, "invalid_utf8", "not UTF-8 text")
         except limits.TooLarge as error:
             return Unreadable(row, "too_large", str(error))
         except Mismatch as error:
             return Unreadable(row, "unknown_format", str(error))
         except ValueError as error:
+            if isinstance(error, UnicodeError) or "UTF-8" in str(error):
+                return Unreadable(row, "invalid_utf8", "not UTF-8 text")
             return Unreadable(row, "invalid_json", f"not JSON: {error}")
 
     def _read(self, payload: bytes) -> Found:

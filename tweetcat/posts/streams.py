@@ -13,12 +13,20 @@ BLOCK_BYTES = 2**18
 
 
 def read_blocks(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
-    source = gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
+    source = gzip.GzipFile(fileobj=stream) if _start(stream).startswith(b"\x1f\x8b") else stream
     read = source.read if stream.seekable() else source.read1
     try:
         yield from iter(lambda: read(BLOCK_BYTES), b"")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise TweetcatError(f"{name}: the gzip data is cut short or damaged ({error}). Copy it again.") from None
+
+
+def _start(stream: io.BufferedReader) -> bytes:
+    if not stream.seekable():
+        return stream.peek(2)
+    start = stream.read(2)
+    stream.seek(-len(start), io.SEEK_CUR)
+    return start
 
 
 def as_utf8(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:
@@ -42,19 +50,18 @@ def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """Blocks that end where a line does. A line past the size limit gives way to a filler that will be refused."""
     started = bytearray()
     for block in blocks:
-        if end := block.rfind(b"\n") + 1:
-            if len(started) > MAX_MESSAGE_BYTES:
-                started, block, end = _too_long(), block[(cut := block.find(b"\n")) :], end - cut
-            yield b"".join((started, memoryview(block)[:end]))
-            started = bytearray(block[end:])
-        elif len(started) <= MAX_MESSAGE_BYTES:
-            started += block
+        first, last = block.find(b"\n"), block.rfind(b"\n")
+        if len(started) <= MAX_MESSAGE_BYTES:
+            started += block if first < 0 else block[:first]
+        if first >= 0:
+            yield _within_limit(started) + memoryview(block)[first : last + 1]
+            started = bytearray(block[last + 1 :])
     if started:
-        yield bytes(_too_long() if len(started) > MAX_MESSAGE_BYTES else started) + b"\n"
+        yield _within_limit(started) + b"\n"
 
 
-def _too_long() -> bytearray:
-    return bytearray(b"?") * (MAX_MESSAGE_BYTES + 1)
+def _within_limit(line: bytearray) -> bytes:
+    return bytes(line) if len(line) <= MAX_MESSAGE_BYTES else b"?" * (MAX_MESSAGE_BYTES + 1)
 
 
 def whole_text_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:

@@ -43,7 +43,8 @@ def _sheets(content: bytes, name: str, chosen: str | None) -> list[CalamineSheet
         if chosen and chosen not in book.sheet_names:
             raise TweetcatError(f"{name} has no sheet {chosen!r}. Give --sheet one of: {', '.join(book.sheet_names)}.")
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return [sheet for sheet in map(book.get_sheet_by_name, [chosen] if chosen else visible) if sheet.height]
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in ([chosen] if chosen else visible))
+        return [sheet for sheet in sheets if sheet.height]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise TweetcatError(f"{name} is not an xlsx workbook ({error}). Unpack it, or save it as xlsx.") from None
 
