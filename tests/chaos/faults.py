@@ -37,15 +37,12 @@ def scale(system, random):
 
 
 def restart_broker(system, random):
-    broker = _spare_broker(system.kafka, random)
-    broker.stop()
-    broker.launch()
-
-
-def kill_broker(system, random):
-    broker = _spare_broker(system.kafka, random)
-    broker.kill()
-    broker.launch()
+    """By kill -9 or in order. The cluster promises nothing with two brokers down, so the last must be back first."""
+    for broker in system.kafka.brokers:
+        broker.wait_until_started()
+    victim = random.choice(system.kafka.brokers)
+    random.choice([victim.kill, victim.stop])()
+    victim.launch()
 
 
 def swap_model(system, random):
@@ -73,17 +70,10 @@ def poison(system, random):
     system.stream.send_poison()
 
 
-FAULTS = (kill_replica, freeze_replica, scale, restart_broker, kill_broker, swap_model, corrupt_bundle, poison)
+FAULTS = (kill_replica, freeze_replica, scale, restart_broker, swap_model, corrupt_bundle, poison)
 
 
-def plan(random, count, kinds=FAULTS):
+def plan(random, count):
     """Every kind once before any comes again."""
-    rounds = (random.sample(kinds, len(kinds)) for _ in range(count))
+    rounds = (random.sample(FAULTS, len(FAULTS)) for _ in range(count))
     return [fault for faults in rounds for fault in faults][:count]
-
-
-def _spare_broker(cluster, random):
-    """The cluster promises nothing with two brokers down, so the last one must be back first."""
-    for broker in cluster.brokers:
-        broker.wait_until_started()
-    return random.choice(cluster.brokers)
