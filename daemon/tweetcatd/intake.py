@@ -12,7 +12,7 @@ from tweetcatd.metrics import Metrics
 
 log = structlog.get_logger()
 
-POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 class Gap(NamedTuple):
@@ -46,7 +46,7 @@ class Intake:
             self.batch = self._waiting.pop(0)
         elif not self.batch:
             self._resume()
-            self.batch = self._poll(limit, POLL_SECONDS)
+            self.batch = self._poll(limit)
         return self.batch
 
     def hold(self) -> None:
@@ -54,7 +54,7 @@ class Intake:
         if not self.held:
             self.held = True
             self._metrics.paused.set(1)
-        if messages := self._poll(1, POLL_SECONDS):
+        if messages := self._poll(1):
             self._waiting.append(messages)
             self._paused.update(messages.partitions)
             self.consumer.pause(messages.partitions)
@@ -123,11 +123,11 @@ class Intake:
         self._metrics.rebalances.labels(event).inc()
         log.info(f"partitions {event}", partitions=sorted(changed), owned=sorted(owned))
 
-    def _poll(self, limit: int, timeout: float) -> Messages:
+    def _poll(self, limit: int) -> Messages:
         self.last_turn = time.monotonic()
         self._metrics.last_loop.set_to_current_time()
         before = self.owned
-        messages = self.consumer.poll(limit, timeout)
+        messages = self.consumer.poll(limit, _POLL_SECONDS)
         if messages:
             self._metrics.last_record.set_to_current_time()
         if self.owned is not before:

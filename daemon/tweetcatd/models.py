@@ -38,9 +38,9 @@ class Models:
         if not self._changed(states) and not force:
             return
         self._loaded = {state: bundle for state, bundle in self._loaded.items() if state in states and not force}
-        bundles = [self._try(active), shadow and self._try(shadow)]
-        self._metrics.reload_failing.set(not bundles[0] or bool(shadow and not bundles[1]))
-        self._swap(bundles[0] or self.active, bundles[1])
+        bundles = {path: self._try(path) for path in (active, shadow) if path}
+        self._metrics.reload_failing.set(None in bundles.values())
+        self._swap(bundles[active] or self.active, bundles[shadow] if shadow else None)
 
     def _swap(self, active: Bundle, shadow: Bundle | None) -> None:
         if active.id != self.active.id:

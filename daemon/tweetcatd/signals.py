@@ -10,4 +10,4 @@ class Signals:
     def __init__(self) -> None:
         self.stop, self.reload = Event(), Event()
         for number, event in ((signal.SIGTERM, self.stop), (signal.SIGINT, self.stop), (signal.SIGHUP, self.reload)):
-            signal.signal(number, lambda *_, event=event: event.set())  # type: ignore[misc]
+            signal.signal(number, lambda *_, event=event: event.set())

@@ -164,3 +164,17 @@ def test_expired_input_is_counted_and_transaction_markers_are_not(kafka, topics,
     until(lambda: kafka.committed(topics.group, topics.input).get(2) == 6)
     daemon.wait_for("consumer_lag_records", 0)
     assert daemon.metric("expired_records_total") == 5 + 8 and "retention removed" in daemon.log
+
+
+def test_partitions_revoked_from_a_stalled_replica_are_not_committed_by_it(kafka, topics, start, library):
+    configure(kafka, topics.output, {"max.message.bytes": "100"})
+    for partition in range(3):
+        kafka.produce(topics.input, tweets(10, partition * 10), partition=partition)
+    options = ["--client", library, "--exactly-once", *QUICK]
+    first = start(*options)
+    first.wait(lambda: first.metric("delivery_failures_total"))
+    second = start(*options)
+    second.wait(lambda: second.metric("delivery_failures_total"))
+    configure(kafka, topics.output, {"max.message.bytes": "1000000"})
+    assert_each_once(kafka, topics, 30)
+    assert first.metric("rebalances_total", event="revoked")

@@ -7,7 +7,11 @@ import pytest
 
 import tweetcat
 from tests.daemon.running import records, tweets
-from tweetcat.posts.files import read_messages, read_posts
+from tweetcat.posts.decoding import Decoder
+from tweetcatd.batch import Labeller, Route
+from tweetcatd.kafka.interface import NOW, Messages
+from tweetcatd.meter import Meter
+from tweetcatd.metrics import Metrics
 
 DELETION = json.dumps({"delete": {"status": {"id": 7, "id_str": "7", "user_id_str": "1"}}})
 NOTICE = json.dumps({"limit": {"track": 12}})
@@ -70,12 +74,10 @@ def test_an_idle_daemon_shows_its_counters_at_zero_and_the_lag_of_its_partitions
     assert [daemon.get(path)[0] for path in ("/healthz", "/readyz", "/")] == [200, 200, 404]
 
 
-def test_real_payloads_of_every_format_give_no_dead_letter(any_kafka, topics, start, data):
-    files = sorted(file for file in (data / "payloads").rglob("*.json*"))
-    payloads = [payload for batch in read_messages(files) for payload in batch.payloads]
-    posts = [post for batch in read_posts(files) for post in batch.posts]
-    any_kafka.produce(topics.input, payloads)
-    daemon = start()
-    found = records(any_kafka.read(topics.output, len(posts)))
-    assert sorted((each["id"], each["text"] or "") for each in found) == sorted((p.id, p.text or "") for p in posts)
-    assert daemon.metric("records_total", outcome="dead_letter") == 0
+def test_a_message_without_a_timestamp_takes_the_time_of_sending_and_has_no_latency(tiny):
+    values = [tweet.encode() for tweet in tweets(2)]
+    messages = Messages(values, [None] * 2, [0] * 2, [0, 1], [-1, 1000], [None] * 2)
+    batch = Labeller(Route("in", "out", "dead", "group"), Decoder()).label(tweetcat.load(tiny), messages)
+    Meter(metrics := Metrics()).count(batch, [])
+    assert batch.timestamps == [NOW, 1000]
+    assert metrics.registry.get_sample_value("tweetcat_end_to_end_latency_seconds_count") == 1

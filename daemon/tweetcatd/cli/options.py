@@ -68,7 +68,7 @@ def connected(command: Callable[..., None]) -> Callable[..., None]:
         except TweetcatError as error:
             raise TweetcatError(connection.hide_secrets(str(error))) from None
 
-    return _connection_options(run)  # type: ignore[no-any-return]
+    return _connection_options(run)
 
 
 def refuse_same(topics: dict[str, str]) -> None:

@@ -15,6 +15,8 @@ NOW = 0
 """As a timestamp: the time of sending."""
 REQUEST_SECONDS = 10.0
 """How long a question to the cluster may take."""
+LARGEST_MESSAGE = 32 << 20
+"""So high that each topic's own limit decides what is too large."""
 TRANSACTION_SECONDS = 20
 """How long a crashed replica's open transaction can hold up the readers of its output."""
 

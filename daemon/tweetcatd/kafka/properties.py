@@ -51,7 +51,7 @@ def for_role(properties: Mapping[str, str], role: Role | None) -> dict[str, str]
 
 def secrets(properties: Mapping[str, str]) -> list[str]:
     marks = ("password", "secret", "passphrase", "key.pem", "jaas", "oauthbearer.config")
-    return [value for name, value in properties.items() if value and any(mark in name for mark in marks)]
+    return [value for name, value in properties.items() if value and any(mark in _split(name)[1] for mark in marks)]
 
 
 def _split(given: str) -> tuple[str | None, str]:

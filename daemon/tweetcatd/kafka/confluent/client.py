@@ -14,6 +14,7 @@ from tweetcat.errors import TweetcatError
 from tweetcatd.kafka.confluent.consumer import Consumer
 from tweetcatd.kafka.confluent.producer import Producer
 from tweetcatd.kafka.interface import (
+    LARGEST_MESSAGE,
     REQUEST_SECONDS,
     TRANSACTION_SECONDS,
     Access,
@@ -46,6 +47,7 @@ PRODUCER = {
     "delivery.report.only.error": True,
     # Every batch ends in a flush, which sends at once. Until then, lingering makes for fewer and larger requests.
     "linger.ms": 50,
+    "message.max.bytes": LARGEST_MESSAGE,
     "queue.buffering.max.messages": 0,
     "queue.buffering.max.kbytes": 2**31 - 1,
 }

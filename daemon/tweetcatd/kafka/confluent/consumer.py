@@ -1,6 +1,7 @@
 """The interface's consumer."""
 
-from collections.abc import Callable, Collection
+import struct
+from collections.abc import Collection
 from operator import itemgetter
 from typing import Any
 
@@ -27,14 +28,22 @@ class Consumer:
     def __init__(self, consumer: rdkafka.Consumer, topic: str) -> None:
         self._consumer = consumer
         self._topic = topic
+        self._unannounced: Rebalances | None = None
 
     def join(self, rebalances: Rebalances) -> None:
-        def numbers_to(callback: Callable[[list[int]], None]) -> Callable[[Any, list[TopicPartition]], None]:
-            return lambda _, partitions: callback([each.partition for each in partitions])
+        def assigned(_: object, partitions: list[TopicPartition]) -> None:
+            self._unannounced = None
+            rebalances.assigned([each.partition for each in partitions])
 
-        self._consumer.subscribe(
-            [self._topic], numbers_to(rebalances.assigned), numbers_to(rebalances.revoked), numbers_to(rebalances.lost)
-        )
+        def revoked(_: object, partitions: list[TopicPartition]) -> None:
+            rebalances.revoked([each.partition for each in partitions])
+
+        def lost(_: object, partitions: list[TopicPartition]) -> None:
+            self._unannounced = rebalances
+            rebalances.lost([each.partition for each in partitions])
+
+        self._unannounced = rebalances
+        self._consumer.subscribe([self._topic], assigned, revoked, lost)
 
     def assign(self, offsets: Offsets) -> None:
         self._consumer.assign(self._at(offsets))
@@ -43,6 +52,10 @@ class Consumer:
         # `consume` with a timeout would wait for the whole batch.
         with translated("read"):
             read: list[Any] = self._consumer.consume(limit, 0) or self._consumer.consume(1, timeout)
+        # Under Kafka 4's protocol, a spare member joins without a callback.
+        if self._unannounced and self._member_token():
+            self._unannounced.assigned([])
+            self._unannounced = None
         if errors := [error for error in map(Message.error, read) if error is not None]:
             self._report(errors)
             read = [message for message in read if message.error() is None]
@@ -98,14 +111,19 @@ class Consumer:
                 self._consumer.commit(offsets=commits)
 
     def membership(self) -> object:
-        token = self._consumer.consumer_group_metadata()
-        # The broker would not check a token without a member's id, and so would not fence this member.
-        if not self._consumer.memberid():
+        # The broker would not check the token of one that is no member, and so would not fence it.
+        if not (token := self._member_token()):
             raise KafkaError("This replica is no longer a member of its group.")
         return token
 
     def close(self) -> None:
         self._consumer.close()
+
+    def _member_token(self) -> bytes | None:
+        token: Any = self._consumer.consumer_group_metadata()
+        # Nothing else tells the generation. It follows the token's version, "CGMDv2:".
+        (generation,) = struct.unpack_from("=i", token, token.index(b":") + 1)
+        return token if generation > 0 and self._consumer.memberid() else None
 
     def _named(self, partitions: Collection[int]) -> list[TopicPartition]:
         return [TopicPartition(self._topic, partition) for partition in partitions]

@@ -8,16 +8,26 @@ from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 from kafka.coordinator.assignors.cooperative_sticky import CooperativeStickyAssignor
+from kafka.net.compat import KafkaNetClient
 
 from tweetcat.errors import TweetcatError
-from tweetcatd.kafka.interface import REQUEST_SECONDS, TRANSACTION_SECONDS, Access, unreachable
+from tweetcatd.kafka.interface import LARGEST_MESSAGE, REQUEST_SECONDS, TRANSACTION_SECONDS, Access, unreachable
 from tweetcatd.kafka.kafka_python.consumer import Consumer
 from tweetcatd.kafka.kafka_python.producer import Producer
 from tweetcatd.kafka.properties import GUARDED, Role, for_role
 
+
+class _Network(KafkaNetClient):  # type: ignore[misc]
+    """kafka-python 3.0 accepts `allow_auto_create_topics`, but does not pass it on to where it is used."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.cluster.config["allow_auto_create_topics"] = False
+
+
 _COMMON = {
     "client_id": "tweetcat",
-    "allow_auto_create_topics": False,
+    "kafka_client": _Network,
     "metrics_enabled": False,
     "bootstrap_timeout_ms": REQUEST_SECONDS * 1000,
     "reconnect_backoff_max_ms": 2000,
@@ -33,6 +43,7 @@ _PRODUCER = {
     "enable_idempotence": True,
     "linger_ms": 1000,  # Every batch ends in a flush, which sends at once.
     "batch_size": 512 << 10,
+    "max_request_size": LARGEST_MESSAGE,
     "max_block_ms": REQUEST_SECONDS * 1000,
     "retry_backoff_ms": 20,
     "transaction_timeout_ms": TRANSACTION_SECONDS * 1000,
@@ -96,7 +107,7 @@ class Client:
     @contextmanager
     def _connecting(self) -> Iterator[None]:
         """kafka-python reports a wrong password or certificate as a timeout, and gives the cause only in its log."""
-        causes = []
+        causes: list[Exception] = []
 
         def remember(record: logging.LogRecord) -> bool:
             if isinstance(record.args, tuple):

@@ -1,0 +1,1 @@
+"""The daemon from Kafka to Kafka, beside the loops that people would otherwise write."""

@@ -1,0 +1,81 @@
+"""Runs the daemon's benchmarks on real Kafka, prints them, and saves them as JSON."""
+
+import json
+import os
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from benchmarks.daemon import latency, throughput, workload
+from benchmarks.daemon.stage import QUIX
+from tests.cluster import Cluster, Kafka
+
+PARTS = ("rates", "latency", "memory")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--runs", default=5, help="Of each measurement.")
+@click.option("--scale", default=1.0, help="A fraction of the full sizes, for a quick look.")
+@click.option("--only", default="", metavar="REGEX", help="Measure the rates of these contenders alone.")
+@click.option("--out", default="build/daemon.json", type=click.Path(path_type=Path))
+def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) -> None:
+    """Needs TWEETCAT_DATA and the `benchmarks` extra. Starts a broker, unless TEST_KAFKA names one."""
+    if not QUIX.exists():
+        click.echo(f"Leaving out Quix Streams. To add it: pip install --target {QUIX} quixstreams", err=True)
+    texts = workload.texts()
+    messages = {"tweets": workload.small_tweets(texts[:: round(1 / scale)])}
+    results: dict[str, Any] = {"runs": runs, "scale": scale}
+    address = os.environ.get("TEST_KAFKA")
+    with nullcontext(Kafka(address)) if address else Cluster() as kafka, tempfile.TemporaryDirectory() as folder:
+        models = Path(folder)
+        for part in parts or PARTS:
+            if part == "rates":
+                workload.train_peers(models)
+                messages["statuses"] = workload.statuses(texts[:: round(2 / scale)])
+                results["mean_bytes"] = {kind: sum(map(len, each)) // len(each) for kind, each in messages.items()}
+                results[part] = throughput.rates(kafka, models, messages, runs, only)
+                results["ratios"] = _print_rates(results[part])
+            elif part == "latency":
+                results[part] = latency.latencies(kafka, models, messages["tweets"], runs, max(2, 5 * scale))
+                _print_latency(results[part])
+            else:
+                results[part] = throughput.memory(kafka, models, messages["tweets"], int(10_000_000 * scale))
+                print("\nPeak memory with a backlog of {backlog:,}: {peak_megabytes:.0f} MB".format(**results[part]))
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.write_text(json.dumps(results, indent=2) + "\n")
+
+
+def _print_rates(rates: dict[str, Any]) -> dict[str, float]:
+    rows = [(name, _cell(rate["per_cpu_second"]), _cell(rate["per_second"])) for name, rate in rates.items()]
+    _print_table(("contender", "tweets per CPU-second", "tweets per second"), rows)
+    ratios, rows = {}, []
+    for ours, theirs, target in throughput.TARGETS:
+        if ours in rates and theirs in rates:
+            ratio = rates[ours]["per_cpu_second"]["median"] / rates[theirs]["per_cpu_second"]["median"]
+            ratios[name := f"{ours} / {theirs}"] = ratio
+            rows.append((name, f"{ratio:.2f}", f"{target}: {'met' if ratio >= target else 'missed'}"))
+    _print_table(("per CPU-second", "ratio", "target"), rows)
+    return ratios
+
+
+def _print_latency(measured: dict[str, Any]) -> None:
+    rows = [(name, *(_cell(each, 1) for each in ranks.values())) for name, ranks in measured["milliseconds"].items()]
+    _print_table((f"ms at {latency.RATE:,} a second", "p50", "p99", "p99.9"), rows)
+    shares = measured["share_within"].items()
+    rows = [(bound, f"{share['exported']:.1%}", f"{share['outside']:.1%}") for bound, share in shares]
+    _print_table(("records within", "exported histogram", "timed outside"), rows)
+
+
+def _cell(spread: dict[str, float], digits: int = 0) -> str:
+    return "{median:,.{0}f} ({low:,.{0}f} to {high:,.{0}f})".format(digits, **spread)
+
+
+def _print_table(header: tuple[str, ...], rows: list[Any]) -> None:
+    print("", *(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]), sep="\n", flush=True)
+
+
+main()
