@@ -40,7 +40,7 @@ class Broker:
                     raise self._failure()
             self._process = subprocess.Popen([*java, "kafka.Kafka", self._settings], **output)
 
-    def wait_until_started(self, timeout=180):
+    def wait_until_started(self, timeout=600):
         deadline = time.monotonic() + timeout
         while "Kafka Server started" not in self.log.read_text():
             if not self.running or time.monotonic() > deadline:
