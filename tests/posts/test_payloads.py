@@ -48,7 +48,7 @@ def test_v1_agrees_with_twitwi(read, name):
         assert post.created_at[:19] == tweet["local_time"]
         assert (post.ref_id if post.kind == "retweet" else None) == tweet.get("retweeted_id")
         # twitwi sets a quoted tweet into the text, between guillemets.
-        text, _, quoted = re.sub(r"« \w+: (.*) — \S+ »", "\0\\1", tweet["text"], flags=re.DOTALL).partition("\0")
+        text, _, quoted = re.sub(r"« [\w ]+: (.*) — http.+ »", "\0\\1", tweet["text"], flags=re.DOTALL).partition("\0")
         if "… https://twitter.com/i/web/status/" in text:  # It read the cut copy.
             assert words(post.text)[: len(words(text)) - 1] == words(text)[:-1]
         else:

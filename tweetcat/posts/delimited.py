@@ -1,7 +1,6 @@
 """CSV and TSV, as rows of cells."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -12,24 +11,24 @@ from tweetcat.posts.tables import BROKEN, Rows
 _DELIMITERS = "\t,;|"
 
 
-def read_delimited(texts: Iterator[str], name: str, reading: Reading) -> Iterator[Rows]:
-    head = ""
-    for text in texts:
-        head += text
-        if (found := find_layout(head, name, reading)) or head.count("\n") > SEARCHED_ROWS:
+def read_delimited(blocks: Iterator[list[str]], name: str, reading: Reading) -> Iterator[Rows]:
+    head, found = [], None
+    for block in blocks:
+        head += block
+        if (found := find_layout(head, name, reading)) or len(head) > SEARCHED_ROWS:
             break
-    if not head.strip():
-        return
     if not found:
-        raise no_header(_first_rows(head, reading.delimiter or max(_DELIMITERS, key=head[:500].count)), name, reading)
+        if not (start := "".join(head).strip()[:500]):
+            return
+        raise no_header(_first_rows(head, reading.delimiter or max(_DELIMITERS, key=start.count)), name, reading)
     header, delimiter = found
     above = header.first_row
-    for numbers, rows in _split(chain([head], texts), delimiter):
+    for numbers, rows in _split(chain([head], blocks), delimiter):
         yield Rows(numbers[above:], rows[above:], header, reading)
         above = max(0, above - len(rows))
 
 
-def find_layout(head: str, name: str, reading: Reading) -> tuple[Header, str] | None:
+def find_layout(head: list[str], name: str, reading: Reading) -> tuple[Header, str] | None:
     """The delimiter is the one that gives the likeliest header. With one column it is a tab, which keeps commas."""
     headers = (
         (find_header(_first_rows(head, delimiter), name, reading), delimiter)
@@ -39,17 +38,16 @@ def find_layout(head: str, name: str, reading: Reading) -> tuple[Header, str] | 
     return max(found, key=lambda layout: layout[0].evidence(), default=None)
 
 
-def _first_rows(head: str, delimiter: str) -> list[list[str]]:
-    start = "".join(islice(io.StringIO(head, newline="\n"), 10 * SEARCHED_ROWS))
-    return [row for _, rows in _split([start], delimiter) for row in rows]
+def _first_rows(head: list[str], delimiter: str) -> list[list[str]]:
+    return [row for _, rows in _split([head[: 10 * SEARCHED_ROWS]], delimiter) for row in rows]
 
 
-def _split(texts: Iterable[str], delimiter: str) -> Iterator[tuple[list[int], list[list[str]]]]:
+def _split(blocks: Iterable[list[str]], delimiter: str) -> Iterator[tuple[list[int], list[list[str]]]]:
     """The rows that each block completes, and the line on which each starts."""
     lines: list[str] = []
     first = 1
-    for text in chain(texts, [None]):
-        lines += io.StringIO((text or "").replace("\r\n", "\n") if "\r" in (text or "") else text, newline="\n")
+    for block in chain(blocks, [None]):
+        lines += block or []
         numbers, rows, done = [], [], 0
         while done < len(lines):
             start = done
@@ -60,10 +58,10 @@ def _split(texts: Iterable[str], delimiter: str) -> Iterator[tuple[list[int], li
                     numbers.append(first + done)
                     done = start + reader.line_num
             except csv.Error as error:
-                if text is not None and "end of data" in str(error):
+                if block is not None and "end of data" in str(error):
                     break  # A quoted cell goes on in the next block.
                 # Most TSV is written without quoting, and there a tweet may well start with a quotation mark.
-                rows.append(lines[done].rstrip("\n").split("\t") if delimiter == "\t" else BROKEN)
+                rows.append(lines[done].rstrip("\r\n").split("\t") if delimiter == "\t" else BROKEN)
                 numbers.append(first + done)
                 done += 1
         yield numbers, rows

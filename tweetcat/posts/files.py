@@ -59,7 +59,7 @@ class Lines:
     texts: list[str]
 
     def decode(self) -> Decoded:
-        posts = [Post(None, unescape(text) if "&" in text else text) if text.strip() else None for text in self.texts]
+        posts = [Post(None, unescape(text) if "&" in text else text) if text else None for text in self.texts]
         if max(map(len, self.texts)) > MAX_TEXT_CHARACTERS:
             return Decoded.of([within_limit(post, row) for row, post in enumerate(posts)])
         return Decoded.of(posts)
@@ -91,7 +91,7 @@ def read_messages(paths: Paths, reading: Reading = Reading()) -> Iterator[Messag
             if isinstance(piece, Payloads) and not (reading.text_field or reading.id_field):
                 sized = zip(piece.numbers, map(len, piece.payloads), strict=True)
                 yield Messages(
-                    [payload for payload in piece.payloads if payload.strip() and len(payload) <= MAX_MESSAGE_BYTES],
+                    [line for line in map(bytes.strip, piece.payloads) if 0 < len(line) < MAX_MESSAGE_BYTES],
                     [Problem(f"{file.name}:{line}", TOO_LARGE) for line, size in sized if size > MAX_MESSAGE_BYTES],
                 )
             else:
@@ -139,12 +139,10 @@ def pieces(file: Opened, reading: Reading) -> Iterator[Piece]:
     if form == "xlsx":
         yield from read_workbook(b"".join(blocks), name, reading)
     elif form in ("csv", "tsv"):
-        yield from read_delimited(streams.whole_text_lines(blocks, name), name, reading)
+        yield from read_delimited(streams.text_lines(blocks, name), name, reading)
     elif form == "lines":
-        for text in streams.whole_text_lines(blocks, name):
-            texts = (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")[:-1]
-            yield Lines(range(line, line := line + len(texts)), texts)
+        for texts in streams.text_lines(blocks, name):
+            yield Lines(range(line, line := line + len(texts)), list(map(str.rstrip, texts)))
     else:
-        lines = (block.split(b"\n")[:-1] for block in streams.whole_lines(blocks))
-        for payloads in read_items(blocks, name) if form == "json" else lines:
+        for payloads in read_items(blocks, name) if form == "json" else streams.byte_lines(blocks):
             yield Payloads(range(line, line := line + len(payloads)), payloads, decoder)

@@ -1,5 +1,6 @@
 """Telling the form of a file from its name and its first bytes."""
 
+import io
 import re
 from pathlib import PurePath
 
@@ -34,5 +35,5 @@ def _has_header(head: str, name: str, reading: Reading) -> bool:
     cells = re.split(r"[\t,;|]", first[:1000])
     if " " not in first and (rest or len(cells) > 1) and known_names(cells):
         return True
-    layout = find_layout(head, name, reading)
+    layout = find_layout(io.StringIO(head).readlines(), name, reading)
     return bool(layout and known_names(layout[0].names) > 1)

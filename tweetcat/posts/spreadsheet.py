@@ -26,5 +26,7 @@ def unguarded(cell: str) -> str:
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """None is an empty cell."""
     sheet = io.StringIO()
-    csv.writer(sheet).writerows(map(as_text, row) for row in rows)
+    csv.writer(sheet).writerows(
+        [as_text(cell) if isinstance(cell, str) and not cell[:1].isalnum() else cell for cell in row] for row in rows
+    )
     return sheet.getvalue().encode()

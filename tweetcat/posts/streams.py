@@ -46,30 +46,34 @@ def not_utf8(where: str) -> TweetcatError:
     )
 
 
-def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Blocks that end where a line does. A line past the size limit gives way to a filler that will be refused."""
+def byte_lines(blocks: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """The lines that each block completes. One past the size limit gives way to a filler that will be refused."""
     started = bytearray()
     for block in blocks:
-        first, last = block.find(b"\n"), block.rfind(b"\n")
+        lines = io.BytesIO(block).readlines()
+        unfinished = lines.pop() if lines and not block.endswith(b"\n") else b""
+        if lines:
+            lines[0] = _within_limit(started + lines[0])
+            started.clear()
+            yield lines
         if len(started) <= MAX_MESSAGE_BYTES:
-            started += block if first < 0 else block[:first]
-        if first >= 0:
-            yield _within_limit(started) + memoryview(block)[first : last + 1]
-            started = bytearray(block[last + 1 :])
+            started += unfinished
     if started:
-        yield _within_limit(started) + b"\n"
+        yield [_within_limit(started + b"\n")]
 
 
 def _within_limit(line: bytearray) -> bytes:
-    return bytes(line) if len(line) <= MAX_MESSAGE_BYTES else b"?" * (MAX_MESSAGE_BYTES + 1)
+    return bytes(line) if len(line) <= MAX_MESSAGE_BYTES else b"?" * MAX_MESSAGE_BYTES + b"\n"
 
 
-def whole_text_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    line = 1
-    for block in whole_lines(blocks):
+def text_lines(blocks: Iterable[bytes], name: str) -> Iterator[list[str]]:
+    """With their line ends. Decoding a block at once is slower: one emoji would make all of it four bytes wide."""
+    count = 0
+    for block in byte_lines(blocks):
+        lines: list[str] = []
         try:
-            yield block.decode()
-        except UnicodeDecodeError as error:
-            line += block.count(b"\n", 0, error.start)
-            raise not_utf8(f"{name}:{line}") from None
-        line += block.count(b"\n")
+            lines.extend(map(bytes.decode, block))
+        except UnicodeDecodeError:
+            raise not_utf8(f"{name}:{count + len(lines) + 1}") from None
+        count += len(lines)
+        yield lines

@@ -64,7 +64,9 @@ class Rows:
 
         is_record = "ref_id" in header.names and "kind" in header.names
         clean = unguarded if is_record else _readable
-        texts = [clean(cell) if "&" in cell or "'" in cell else cell for cell in map(itemgetter(text), rows)]
+        texts = [
+            clean(cell) if "&" in cell or "'" in cell or "\r" in cell else cell for cell in map(itemgetter(text), rows)
+        ]
         posts = list(
             map(
                 Post,
@@ -89,7 +91,7 @@ class Rows:
 
 
 def _readable(cell: str) -> str:
-    return unescape(unguarded(cell))
+    return unescape(unguarded(cell)).replace("\r\n", "\n")
 
 
 def _id(cell: str) -> str | None:
