@@ -11,9 +11,9 @@ def read_only(dir):
         raise PermissionError(dir)
     return probe(dir=dir)
 tempfile.TemporaryFile = read_only
-from tweetcat.models.word_table import _squash, to_probabilities, np
+from tweetcat.models.word_table import kernels, np, to_probabilities
 assert to_probabilities(np.zeros((1, 2)), False).tolist() == [[0.5, 0.5]]
-print("cached" if _squash.stats.cache_hits else "compiled")
+print("cached" if kernels.squash.stats.cache_hits else "compiled")
 """
 
 

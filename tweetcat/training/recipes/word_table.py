@@ -7,7 +7,8 @@ import numpy as np
 
 from tweetcat.bundles.bundle import decide
 from tweetcat.errors import TweetcatError
-from tweetcat.models.word_table import KIND, Numbers, to_probabilities
+from tweetcat.models.kernels import Numbers
+from tweetcat.models.word_table import KIND, to_probabilities
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.folds import folds
 from tweetcat.training.measures import calibration_error, macro_f1, measure
@@ -49,7 +50,7 @@ def fit_in(spaces: Sequence[Space], corpus: Corpus, options: Options) -> Fitted:
         held_out,
         {"meaning": ridge.mix.meaning, "penalty": ridge.penalty, "lift": lift, "words": len(table.keys)},
         _best_threshold(held_out, corpus) if corpus.multi_label else 0.5,
-        features.vocabulary.unknown_words(corpus.texts, features.meaning.norms > 0),
+        features.vocabulary.unknown_words(corpus.texts),
     )
 
 

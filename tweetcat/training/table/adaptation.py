@@ -1,6 +1,5 @@
 """Adapting a word table to new rows: a second model learns from the first one's mistakes, and the two are added."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,12 +7,14 @@ from numpy.typing import NDArray
 
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.errors import TweetcatError
-from tweetcat.models.word_table import KIND, NO_GATE, Floats, Numbers, Table, WordTable, to_probabilities
+from tweetcat.models.kernels import NO_GATE, Floats, Numbers
+from tweetcat.models.word_table import KIND, Table, WordTable, to_probabilities
 from tweetcat.training.corpus import Corpus, Rows
 from tweetcat.training.recipe import Fitted, Progress
 from tweetcat.training.table.features import Features, Mix
 from tweetcat.training.table.ridge import Ridge, balance, cross_fit
 from tweetcat.training.table.spaces import Space
+from tweetcat.training.table.vocabulary import texts_with
 
 _PENALTY = 4.0
 _KEEPS = (1.0, 0.85, 0.7, 0.5, 0.25)  # How much of the old logits to keep,
@@ -49,16 +50,14 @@ def adapt(
 
     keep, step = min(product(_KEEPS, _STEPS), key=loss)
     table = _added(old.table, old_rows, keep, features, fit.duals * step, mix)
-    unknown = features.vocabulary.unknown_words(
-        corpus.texts, np.isin(features.vocabulary.words.hashes, old.table.keys) | (features.meaning.norms > 0)
-    )
+    known = np.isin(features.vocabulary.words.hashes, old.table.keys[: old.table.taught])
     return Fitted(
         KIND,
         table.parts(),
         held_out(keep, step),
         {"keep": keep, "step": step},
         start.manifest.threshold,
-        unknown,
+        features.vocabulary.unknown_words(corpus.texts, known),
         start.held_out.off_topic,
         start.held_out.fingerprints,
     )
@@ -77,15 +76,14 @@ def _mistakes(logits: Numbers, truth: NDArray[np.bool_], multi_label: bool, gate
 
 def _added(old: Table, old_rows: Floats, keep: float, features: Features, duals: Floats, mix: Mix) -> Table:
     """`old_rows` are the old table's rows for the words of `features`."""
-    untouched = ~np.isin(old.keys, features.vocabulary.words.hashes)
+    hashes = features.vocabulary.words.hashes
+    untouched = ~np.isin(old.keys, hashes)
     words, ngrams = np.concatenate([old_rows, old.words[untouched]]), old.ngrams.astype(np.float32)
     words[..., :-1] *= keep
     words[: len(old_rows), 0, :-1] += sum(features.pushes(duals, mix))
     ngrams[:, :-1] = keep * ngrams[:, :-1] + features.ngram_rows(duals, mix)[:, :-1]
-    return replace(
-        old,
-        keys=np.append(features.vocabulary.words.hashes, old.keys[untouched]),
-        words=words.astype(np.float16),
-        ngrams=ngrams.astype(np.float16),
-        bias=keep * old.bias + duals.sum(axis=0),
-    )
+    keys = np.append(hashes, old.keys[untouched])
+    taught = np.isin(keys, np.append(old.keys[: old.taught], hashes[texts_with(features.vocabulary.counts) > 0]))
+    order = np.argsort(~taught, kind="stable")
+    bias, count = keep * old.bias + duals.sum(axis=0), np.array(taught.sum(), np.int32)
+    return Table(keys[order], words[order].astype(np.float16), ngrams.astype(np.float16), bias, old.gate, count)

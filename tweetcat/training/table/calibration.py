@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_expit, log_softmax
 
-from tweetcat.models.word_table import Numbers, to_probabilities
+from tweetcat.models.kernels import Numbers
+from tweetcat.models.word_table import to_probabilities
 from tweetcat.training.corpus import Rows
 
 _SLOPE = 2.0  # The usual ratio of logit to ridge margin, from which few rows give little reason to depart.

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 
-from tweetcat.models.word_table import NO_GATE, Floats, Table, ngram_buckets
+from tweetcat.models.kernels import NO_GATE, Floats
+from tweetcat.models.word_table import Table, ngram_buckets
 from tweetcat.training.corpus import Rows
 from tweetcat.training.table.spaces import Space
 from tweetcat.training.table.vocabulary import Vocabulary, texts_with
@@ -103,7 +104,7 @@ class Features:
         # A small corpus gets a small table.
         self.spelling = Spelling(vocabulary, buckets or min(_BUCKETS, 1 << (8 * vocabulary.counts.nnz).bit_length()))
         self.meaning = Meaning(vocabulary, spaces)
-        self._blocks = (self.spelling, self.meaning)
+        self._blocks: tuple[Spelling | Meaning, ...] = (self.spelling, self.meaning)
         self.normalise_by(self.spelling.norms, self.meaning.norms)
 
     def normalise_by(self, *norms: Floats) -> None:
@@ -134,15 +135,21 @@ class Features:
     def ngram_rows(self, duals: Floats, mix: Mix) -> Floats:
         return self.spelling.ngram_rows(self._counts[0].T @ duals * mix.spelling)
 
-    def table(self, duals: Floats, bias: NDArray[np.floating], mix: Mix, gate: int = NO_GATE) -> Table:
-        """The table whose logits are `similarity @ duals + bias`."""
+    def table(
+        self, duals: Floats, bias: NDArray[np.floating], mix: Mix, gate: int = NO_GATE, labelled: int | None = None
+    ) -> Table:
+        """The table whose logits are `similarity @ duals + bias`. The first `labelled` texts, or all, teach words."""
         blocks = zip(self.pushes(duals, mix), self._blocks, strict=True)
+        words = np.stack([np.column_stack([pushes, block.norms]) for pushes, block in blocks], axis=1)
+        uses = texts_with(self.vocabulary.counts[:labelled])
+        order = np.lexsort((self.meaning.norms, -uses))  # Common words together stay in the processor's cache.
         return Table(
-            self.vocabulary.words.hashes,
-            np.stack([np.column_stack([pushes, block.norms]) for pushes, block in blocks], axis=1).astype(np.float16),
+            self.vocabulary.words.hashes[order],
+            words[order].astype(np.float16),
             self.ngram_rows(duals, mix).astype(np.float16),
             (bias + duals.sum(axis=0)).astype(np.float32),
             np.array(gate, np.int32),
+            np.array(np.count_nonzero(uses), np.int32),
         )
 
 

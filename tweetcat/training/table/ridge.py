@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.kernel_ridge import KernelRidge
 
-from tweetcat.models.word_table import Floats
+from tweetcat.models.kernels import Floats
 from tweetcat.training.corpus import Rows
 from tweetcat.training.recipe import Progress, silently
 from tweetcat.training.table.features import Features, Mix

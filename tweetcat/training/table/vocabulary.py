@@ -32,15 +32,11 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words.hashes)
 
-    def unknown_words(self, texts: Sequence[str], known: NDArray[np.bool_]) -> float:
-        """The share of words that a table would lack in the first texts, were each one and its copies left out.
-
-        `known` marks the words that it would have anyway.
-        """
+    def unknown_words(self, texts: Sequence[str], known: NDArray[np.bool_] | None = None) -> float:
+        """In the first texts, the share of words that no other of them has, copies aside, and that are not `known`."""
         counts = self.counts[: len(texts)]
-        copies = fingerprints(texts)
-        seen = texts_with(counts[np.unique(copies, return_index=True)[1]]) + texts_with(self.counts[len(texts) :])
-        return float((counts @ ((seen <= 1) & ~known)).sum() / max(counts.sum(), 1))
+        unknown = texts_with(counts[np.unique(fingerprints(texts), return_index=True)[1]]) <= 1
+        return float((counts @ (unknown if known is None else unknown & ~known)).sum() / max(counts.sum(), 1))
 
 
 def texts_with(counts: csr_array) -> NDArray[np.intp]:
