@@ -86,6 +86,7 @@ POSTS = {
     "v1 extended": (status(**LONG), tweet(WHOLE)),
     "v1 full_text": (status(text=None, full_text=ESCAPED), tweet(WHOLE)),
     "v1 null parts": (status(retweeted_status=None, extended_tweet=None, user=None, delete=None), tweet()),
+    "v1 with a mangled part": (status(extended_tweet="?"), Post(str(BIG), "Hola", lang="es", created_at=WHEN)),
     "v1 reply": (status(in_reply_to_status_id_str="2"), tweet(kind="reply", ref_id="2")),
     "v1 quote": (status(**QUOTE), tweet(kind="quote", ref_id="3", quoted=WHOLE)),
     "v1 quote of an absent tweet": (status(quoted_status_id_str="3"), tweet(kind="quote", ref_id="3")),

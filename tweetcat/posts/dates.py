@@ -14,7 +14,7 @@ def utc(value: object) -> str | None:
     """Such as 2015-12-18T10:39:00.000Z, or None if the date is unreadable. A date without a zone is taken as UTC."""
     try:
         if isinstance(value, str):
-            if len(value) == 24 and value[4:20:3] == "--T::." and value[23] == "Z" and value[20:23].isdigit():
+            if len(value) == 24 and value[4:20:3] == "--T::." and value[23] == "Z":
                 datetime.fromisoformat(value)  # The form is right already, but the day may not exist.
                 return value
             return _from_text(value) if 0 < len(value) < 64 else None

@@ -28,6 +28,7 @@ from tweetcat.text.entities import unescape
 
 Paths = Sequence[str | PathLike[str]]
 
+_RECOGNISED = Reading()
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The second is the old xls, which gets a message of its own.
 
 
@@ -74,7 +75,7 @@ class Opened(NamedTuple):
     blocks: Iterator[bytes]
 
 
-def read_posts(paths: Paths, reading: Reading = Reading()) -> Iterator[Batch]:  # noqa: B008
+def read_posts(paths: Paths, reading: Reading = _RECOGNISED) -> Iterator[Batch]:
     """No paths, or the path "-", reads standard input."""
     for file in open_files(paths, reading):
         for piece in pieces(file, reading):
@@ -84,14 +85,15 @@ def read_posts(paths: Paths, reading: Reading = Reading()) -> Iterator[Batch]:  
             yield Batch(decoded.posts, sources, decoded.skipped, problems(file, piece, decoded))
 
 
-def read_messages(paths: Paths, reading: Reading = Reading()) -> Iterator[Messages]:  # noqa: B008
+def read_messages(paths: Paths, reading: Reading = _RECOGNISED) -> Iterator[Messages]:
     """What to send to a topic: JSON as it was written, and rows and lines as JSON that the decoder recognises."""
     for file in open_files(paths, reading):
         for piece in pieces(file, reading):
             if isinstance(piece, Payloads) and not (reading.text_field or reading.id_field):
-                sized = zip(piece.numbers, map(len, piece.payloads), strict=True)
+                payloads = list(map(bytes.strip, piece.payloads))
+                sized = zip(piece.numbers, map(len, payloads), strict=True)
                 yield Messages(
-                    [line for line in map(bytes.strip, piece.payloads) if 0 < len(line) < MAX_MESSAGE_BYTES],
+                    [payload for payload in payloads if 0 < len(payload) <= MAX_MESSAGE_BYTES],
                     [Problem(f"{file.name}:{line}", TOO_LARGE) for line, size in sized if size > MAX_MESSAGE_BYTES],
                 )
             else:

@@ -14,9 +14,7 @@ from tweetcat.posts.paths import opened
 
 _KEYS = [(key, shape) for shape in SHAPES for key in shape.keys]
 _CLAIMED = {key for key, shape in _KEYS if shape.fields is not flat.Flat} - {"tweet"}
-_MOST_KEYS = 100
 _NULL = Raw(b"null")
-_NAME = re.compile(r'[^"\\\x00-\x1f]*')  # What msgspec accepts as a field's name.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,6 +38,7 @@ def _mended(payload: bytes) -> bytes:
 
 
 def recognise(payload: bytes, message: dict[str, Raw]) -> tuple[Found, Shortcut | None]:
+    """What the message holds, looking inside an envelope if it is one."""
     content, outer = _match(payload, message)
     if not isinstance(content, Raw):
         return content, outer
@@ -59,12 +58,12 @@ def _match(payload: bytes, message: dict[str, Raw]) -> tuple[Found | Raw, Shortc
             try:
                 return shape.read(msgspec.json.decode(payload, type=shape.fields)), _shortcut(position)
             except (msgspec.ValidationError, Mismatch) as error:
-                complaints.append(str(error))
+                complaints.append(str(error)[:200])
     if notices.is_notice({key for key, value in message.items() if value != _NULL}):
         return None, None
     if names.TEXT.among(tuple(message)) and isinstance(text := other.named(message, names.TEXT), str | None):
-        plain = len(message) <= _MOST_KEYS and _CLAIMED.isdisjoint(message) and all(map(_NAME.fullmatch, message))
-        return other.read(message, text or ""), other.shortcut(tuple(message)) if plain else None
+        # With a shape's key, the next message may be of that shape though this one was not.
+        return other.read(message, text or ""), other.shortcut(tuple(message)) if _CLAIMED.isdisjoint(message) else None
     cause = complaints[0] if complaints else "no known format and no text"
     raise Mismatch(f"{cause}; if the text is elsewhere, pass --text-field")
 

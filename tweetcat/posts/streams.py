@@ -63,7 +63,7 @@ def byte_lines(blocks: Iterable[bytes]) -> Iterator[list[bytes]]:
 
 
 def _within_limit(line: bytearray) -> bytes:
-    return bytes(line) if len(line) <= MAX_MESSAGE_BYTES else b"?" * MAX_MESSAGE_BYTES + b"\n"
+    return bytes(line) if len(line) <= MAX_MESSAGE_BYTES else b"?" * (MAX_MESSAGE_BYTES + 1) + b"\n"
 
 
 def text_lines(blocks: Iterable[bytes], name: str) -> Iterator[list[str]]:

@@ -30,64 +30,66 @@ class Rows:
     reading: Reading
 
     def decode(self) -> Decoded:
-        text = self.header.column(names.TEXT, self.reading.text_field)
-        assert text is not None
-        width, rows = len(self.header.names), self.rows
-        if set(map(len, rows)) == {width}:
-            texts = list(map(itemgetter(text), rows))
-            odd = not all(map(str.strip, texts)) or self.header.names[text] in texts
-            if not odd and max(map(len, texts)) <= limits.MAX_TEXT_CHARACTERS:
-                return Decoded.of(self._posts(rows, text))
-        posts = self._posts([row + [""] * (width - len(row)) for row in rows], text)
-        return Decoded.of([self._checked(at, post, text) for at, post in enumerate(posts)])
+        at = self.header.column(names.TEXT, self.reading.text_field)
+        assert at is not None
+        texts = self.cells(at)
+        posts = self._posts(texts)
+        whole = set(map(len, self.rows)) == {len(self.header.names)} and all(map(str.strip, texts))
+        if whole and self.header.names[at] not in texts and max(map(len, texts)) <= limits.MAX_TEXT_CHARACTERS:
+            return Decoded.of(posts)
+        return Decoded.of([self._checked(row, post, at) for row, post in enumerate(posts)])
 
-    def _checked(self, at: int, post: Post, text: int) -> Outcome:
-        row, width = self.rows[at], len(self.header.names)
-        if row is BROKEN:
-            return Unreadable(
-                at, "unknown_format", f"a quotation mark is not closed or doubled, or {limits.TEXT_TOO_LONG}"
-            )
-        if row == self.header.names or not "".join(row).strip():
+    def cells(self, column: int) -> list[str]:
+        """Some programs leave out the empty cells at the end of a row."""
+        try:
+            return list(map(itemgetter(column), self.rows))
+        except IndexError:
+            return [row[column] if column < len(row) else "" for row in self.rows]
+
+    def _checked(self, row: int, post: Post, text_column: int) -> Outcome:
+        cells, width = self.rows[row], len(self.header.names)
+        if cells is BROKEN:
+            return Unreadable(row, "unknown_format", f"a quotation mark is out of place, or {limits.TEXT_TOO_LONG}")
+        if cells == self.header.names or not "".join(cells).strip():
             return None
-        if len(row) <= text or "".join(row[width:]).strip():
-            return Unreadable(at, "unknown_format", f"{len(row)} cells under {width} columns; quote the text")
-        return within_limit(post, at)
+        if len(cells) <= text_column or "".join(cells[width:]).strip():
+            return Unreadable(row, "unknown_format", f"expected {width} cells, found {len(cells)}; check the quoting")
+        return within_limit(post, row)
 
-    def _posts(self, rows: list[list[str]], text: int) -> list[Post]:
+    def _posts(self, written: list[str]) -> list[Post]:
         header = self.header
-
-        def cells(column: int | None, read: Callable[[str], Any] = lambda cell: cell.strip() or None) -> Iterable[Any]:
-            return repeat(None) if column is None else map(read, map(itemgetter(column), rows))
-
-        def own(name: str) -> int | None:
-            return header.names.index(name) if is_record and name in header.names else None
-
-        is_record = "ref_id" in header.names and "kind" in header.names
+        is_record = "ref_id" in header.names and "kind" in header.names  # From `classify --format csv`.
+        own = {name: column for column, name in enumerate(header.names) if is_record}
         clean = unguarded if is_record else _readable
-        texts = [
-            clean(cell) if "&" in cell or "'" in cell or "\r" in cell else cell for cell in map(itemgetter(text), rows)
-        ]
+        texts = [clean(text) if "&" in text or "'" in text or "\r" in text else text for text in written]
         posts = list(
             map(
                 Post,
-                cells(header.column(names.ID, self.reading.id_field), _id),
+                self._read(header.column(names.ID, self.reading.id_field), _id),
                 texts,
-                cells(own("platform")),
-                cells(own("kind"), _kind) if is_record else repeat("post"),
-                cells(own("ref_id"), _id),
-                cells(header.column(names.LANG)),
-                cells(header.column(names.DATE), utc),
-                cells(header.column(names.QUOTED), lambda cell: clean(cell) or None),
+                self._read(own.get("platform"), _word),
+                self._read(own["kind"], _kind) if is_record else repeat("post"),
+                self._read(own.get("ref_id"), _id),
+                self._read(header.column(names.LANG), _word),
+                self._read(header.column(names.DATE), utc),
+                self._read(header.column(names.QUOTED), lambda cell: clean(cell) or None),
             )
         )
         if header.is_coset:
-            for post, whole in zip(posts, texts, strict=True):
-                post.text, post.quoted_text = coset.split_quote(whole)
+            for post, text in zip(posts, texts, strict=True):
+                post.text, post.quoted_text = coset.split_quote(text)
         if keep := self.reading.keep:
-            kept = zip(*(cells(header.column(_KEPT, name), unguarded) for name in keep), strict=True)
+            kept = zip(*(self._read(header.column(_KEPT, name), unguarded) for name in keep), strict=True)
             for post, values in zip(posts, kept, strict=True):
                 post.extra = dict(zip(keep, values, strict=True))
         return posts
+
+    def _read(self, column: int | None, read: Callable[[str], Any]) -> Iterable[Any]:
+        return repeat(None) if column is None else map(read, self.cells(column))
+
+
+def _word(cell: str) -> str | None:
+    return cell.strip() or None
 
 
 def _readable(cell: str) -> str:

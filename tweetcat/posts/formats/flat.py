@@ -1,11 +1,11 @@
 """Flat JSON, such as {"id": "1", "text": "..."}."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from tweetcat.posts.dates import utc
-from tweetcat.posts.formats.shape import Never, Shape, language
+from tweetcat.posts.formats.shape import Never, Shape
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
 from tweetcat.text.entities import unescape
@@ -14,10 +14,12 @@ from tweetcat.text.entities import unescape
 class Flat(Struct, gc=False):
     text: str
     id: Any = None
-    lang: Any = None
+    lang: Annotated[str, Meta(min_length=1, max_length=63)] | None = None
     created_at: Any = None
     quoted_text: str | None = None
     # A message that uses one of these other names is left to `other`, so that this path need not look at them.
+    id_str: Never = 0
+    full_text: Never = 0
     tweet_id: Never = 0
     tweetId: Never = 0
     status_id: Never = 0
@@ -36,17 +38,16 @@ class Flat(Struct, gc=False):
 def read(flat: Flat) -> Post:
     # The busiest path of all: a call is made only where there is work for it.
     key, text = flat.id, flat.text
-    post = Post(
+    return Post(
         key if type(key) is str and key.isdigit() and len(key) < 32 else exact_id(key),
         unescape(text) if "&" in text else text,
+        None,
+        "post",
+        None,
+        flat.lang,
+        utc(flat.created_at) if flat.created_at else None,
+        flat.quoted_text and unescape(flat.quoted_text),
     )
-    if flat.lang:
-        post.lang = language(flat.lang)
-    if flat.created_at:
-        post.created_at = utc(flat.created_at)
-    if flat.quoted_text:
-        post.quoted_text = unescape(flat.quoted_text)
-    return post
 
 
 SHAPES = [Shape(("text",), Flat, read)]
