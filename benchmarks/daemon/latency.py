@@ -82,7 +82,8 @@ def _time(stage: Stage, posts: list[bytes], swap: Callable[[], None] | None) -> 
         gc.disable()
         started = time.perf_counter()
         while len(read) < len(posts):
-            assert (elapsed := time.perf_counter() - started) < 300, "records are missing"
+            elapsed = time.perf_counter() - started
+            assert elapsed < 300, "records are missing"
             for number in range(len(sent), min(len(posts), int(elapsed * RATE))):
                 if swap and number % RATE == 0:
                     swap()

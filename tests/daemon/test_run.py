@@ -8,6 +8,7 @@ import pytest
 import tweetcat
 from tests.daemon.running import records, tweets
 from tweetcat.posts.decoding import Decoder
+from tweetcat.posts.files import read_messages, read_posts
 from tweetcatd.batch import Labeller, Route
 from tweetcatd.kafka.interface import NOW, Messages
 from tweetcatd.meter import Meter
@@ -72,6 +73,16 @@ def test_an_idle_daemon_shows_its_counters_at_zero_and_the_lag_of_its_partitions
     assert all(counters["tweetcat_labels_total", label] == 0 for label in tweetcat.load(tiny).labels)
     assert counters["tweetcat_model_info", tweetcat.load(tiny).id] == 1
     assert [daemon.get(path)[0] for path in ("/healthz", "/readyz", "/")] == [200, 200, 404]
+
+
+def test_real_payloads_of_every_format_give_no_dead_letter(any_kafka, topics, start, data):
+    files = sorted((data / "payloads").iterdir())
+    posts = [post for batch in read_posts(files) for post in batch.posts]
+    any_kafka.produce(topics.input, [payload for batch in read_messages(files) for payload in batch.payloads])
+    daemon = start()
+    found = records(any_kafka.read(topics.output, len(posts)))
+    assert sorted((each["id"], each["text"] or "") for each in found) == sorted((p.id, p.text or "") for p in posts)
+    assert daemon.metric("records_total", outcome="dead_letter") == 0
 
 
 def test_a_message_without_a_timestamp_takes_the_time_of_sending_and_has_no_latency(tiny):

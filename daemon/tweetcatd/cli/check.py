@@ -8,6 +8,7 @@ import click
 from tweetcatd.cli import options
 from tweetcatd.cli.plan import plan_options, read_plan
 from tweetcatd.kafka.connection import Connection
+from tweetcatd.kafka.interface import KafkaError
 
 
 @click.command()
@@ -39,7 +40,10 @@ def check(connection: Connection, **settings: Any) -> None:
         )
 
     with closing(client.consumer(route.input, route.group)) as consumer:
-        consumer.committed([0])
+        try:
+            consumer.committed([0])
+        except KafkaError as error:
+            raise KafkaError(f"{error}. Check that this user has READ on the group {route.group}.") from None
     if (operations := client.group_operations(route.group)) is not None and "READ" not in operations:
         raise click.ClickException(f"This user may not join the group {route.group}. Grant it READ.")
     _passed("group", route.group)

@@ -122,7 +122,7 @@ class Client:
         except errors.KafkaConfigurationError:
             raise
         except (errors.KafkaError, OSError) as error:
-            raise unreachable(self._servers, str(causes[-1] if causes else error)) from None
+            raise unreachable(self._servers, str(causes[0] if causes else error)) from None
         finally:
             logger.removeFilter(remember)
             logger.setLevel(logging.NOTSET)
