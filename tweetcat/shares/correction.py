@@ -21,8 +21,8 @@ DRAWS = 200
 MOST_CELLS = 512
 
 _CELLS_PER_CLASS = 10
-_FEWEST_ROWS = 30  # A rarer set of labels is no class of its own.
-_MOST_SETS = 30
+_FEWEST_ROWS = 10  # A rarer set of labels is no class of its own.
+_MOST_SETS = 40
 _SMOOTHING = 0.8  # How far a cell's few held-out rows give way to their recalibrated scores.
 _ROUNDS = 40
 

@@ -96,6 +96,8 @@ class Marker:
 
         edits = np.flatnonzero(marks["action"] == EDIT).tolist()
         renamed = [row for row in edits if entries[row].ref_id not in (None, entries[row].id)]
+        if not renamed:
+            return marks, np.arange(len(entries))
         replaced = marks[renamed]
         replaced["id"], replaced["action"] = [hash(entries[row].ref_id) for row in renamed], DELETE
         return np.insert(marks, renamed, replaced), np.insert(np.arange(len(entries)), renamed, renamed)

@@ -53,6 +53,7 @@ def shares(
     client = connection.open(read=(output_topic, topic), write=(topic,))
     publisher = Publisher(client, board, labelled=output_topic, topic=topic, group=group, length=window, grace=grace)
     gc.freeze()
+    gc.set_threshold(50_000)  # A batch makes thousands of objects and no cycles.
     host = f"[{listen[0]}]" if ":" in listen[0] else listen[0]
     structlog.get_logger().info("started", input=output_topic, output=topic, page=f"http://{host}:{port}/", port=port)
     publisher.run(signals.stop)

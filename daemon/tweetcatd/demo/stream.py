@@ -50,7 +50,7 @@ class Stream:
         if self._live:
             self._send()
         self.view.see(self._consumer.poll(5000, 0.01))
-        if self._stop.is_set():
+        if self._stop.is_set():  # Ctrl-C reaches the children too, so this comes before their check.
             raise Stopped
         if time.monotonic() > self._next_frame:
             for child in self.children:

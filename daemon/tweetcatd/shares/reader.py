@@ -44,6 +44,8 @@ class Reader:
         self._pause(self._beats.ahead())
         messages = self._consumer.poll(_BATCH, timeout)
         self._next |= messages.next_offsets()
+        if len(messages) < _BATCH // 10:
+            time.sleep(0.02)  # A batch of one costs as much as one of a hundred, and nothing here is urgent.
         return messages
 
     def survey(self) -> None:
@@ -78,7 +80,8 @@ class Reader:
 
 def _checkpoint(saved: Collection[str], length: int) -> Checkpoint:
     try:
-        checkpoints = [msgspec.json.decode(metadata, type=Checkpoint) for metadata in saved]
+        # confluent-kafka ends the metadata with a NUL, which only it takes off again.
+        checkpoints = [msgspec.json.decode(metadata.rstrip("\0"), type=Checkpoint) for metadata in saved]
     except ValueError:
         raise TweetcatError("The group's offsets were not left by `tweetcatd shares`. Name a new --group.") from None
     checkpoint = max(checkpoints, key=lambda each: each.first_open, default=Checkpoint(length))

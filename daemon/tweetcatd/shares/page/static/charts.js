@@ -81,7 +81,7 @@ export class Charts {
         cursor: { y: false, points: { show: false }, drag: { x: false }, sync: { key: "time" } },
         scales: { x: { range: (_, first, last) => [first - halfSlot(), last + halfSlot()] }, y: { range } },
         axes: [
-          { ...axis, show: Boolean(timed), size: rem() * 1.7, space: rem() * 6, grid: { show: false }, values: timeNames },
+          { ...axis, show: Boolean(timed), size: rem() * 1.7, space: rem() * 4.6, grid: { show: false }, values: timeNames },
           { ...axis, size: rem() * 3, space: rem() * (timed ? 1.3 : 3), values: (_, values) => values.map(format) },
         ],
         series: [{}, ...series],

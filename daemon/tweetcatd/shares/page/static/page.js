@@ -47,7 +47,10 @@ function render() {
   $("volume-title").textContent = `Posts per ${spoken(lengthOf(window) / 1000)}`;
   renderStanding(window, shown(topicsOf(window)), withoutOther);
   $("latest").replaceChildren(...shown(all).map(column));
-  charts.draw(state.windows, shown(all), withoutOther, picked);
+  // A stray post with a much later date must not push the rest off the chart.
+  const horizon = Date.parse(currentWindow().window_end) + lengthOf(window);
+  const near = state.windows.filter(({ window_start }) => Date.parse(window_start) <= horizon);
+  charts.draw(near, shown(all), withoutOther, picked);
 }
 
 function spoken(seconds) {
