@@ -34,7 +34,9 @@ class Service:
     def run(self) -> None:
         ended = in_thread("loop", lambda: self._start().run())
         ended.add_done_callback(lambda _: self.signals.stop.set())
-        self.signals.stop.wait()
+        # A signal that lands on another thread does not end a wait on this one.
+        while not self.signals.stop.wait(_WATCH_SECONDS):
+            pass
         if self._daemon:
             self._daemon.stop()
         if self._daemon or ended.done():

@@ -36,9 +36,9 @@ CONSUMER = {
     "auto.offset.reset": "earliest",
     "isolation.level": "read_committed",
     # These bound the memory that a backlog takes. A full queue is looked at again soon, not after a second.
-    "queued.min.messages": 20_000,
-    "queued.max.messages.kbytes": 16_384,
-    "fetch.max.bytes": 4 << 20,
+    "queued.min.messages": 10_000,
+    "queued.max.messages.kbytes": 12_288,
+    "fetch.max.bytes": 2 << 20,
     "fetch.queue.backoff.ms": 10,
 }
 PRODUCER = {

@@ -37,7 +37,7 @@ _CONSUMER = {
     "auto_offset_reset": "earliest",
     "isolation_level": "read_committed",
     "partition_assignment_strategy": [CooperativeStickyAssignor],
-    "fetch_max_bytes": 4 << 20,
+    "fetch_max_bytes": 2 << 20,
 }
 _PRODUCER = {
     "enable_idempotence": True,
