@@ -99,7 +99,7 @@ def test_a_live_pipe_is_answered_at_once_and_a_closed_one_ends_quietly(start, he
             assert json.loads(process.stdout.readline())["text"] == text
         process.stdout.close()
         process.stdin.write(f"{line % 'Nadie lee'}\n".encode())
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_progress_is_shown_on_a_terminal(start, save):

@@ -73,6 +73,10 @@ def test_a_bad_row_is_reported_and_takes_no_other_with_it(save, name, content):
     assert sources(save(name, content)) == ([f"{name}:2", f"{name}:4"], [f"{name}:3"])
 
 
+def test_quotation_marks_that_never_close_are_not_searched_again_from_each_line(save):
+    assert len(sources(save("a.csv", "id,text\n" + '1,a","b\n' * 50_000))[1]) == 50_000
+
+
 def test_tsv_without_quoting_keeps_its_quotation_marks(save):
     written = ['"Sin cerrar', '"Hola" dijo', "tres"]
     assert texts(save("a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in written))) == written

@@ -1,6 +1,7 @@
 """`tweetcat classify`."""
 
 import gc
+import os
 import sys
 
 import click
@@ -35,5 +36,14 @@ def classify(files: tuple[str, ...], bundle: str, output: str, explain: bool, no
             label_posts(model, batch.posts, batch.sources, text=not no_text, explain=explain) for batch in batches
         )
         for piece in OUTPUTS[output](labelled, Columns(model.labels, reading.keep, explain)):
-            sys.stdout.buffer.write(piece)
-            sys.stdout.buffer.flush()
+            _print(piece)
+
+
+def _print(piece: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(piece)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants, as with `| head`. Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)

@@ -4,11 +4,13 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
 
 import click
 import msgspec
+from rich.cells import cell_len, set_cell_size
 
 from tweetcat.labelling import Labelled
 from tweetcat.posts.spreadsheet import BOM, as_text, csv_bytes
@@ -62,19 +64,13 @@ def as_csv(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
 
 def as_table(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
     """The widths are fixed beforehand, so that rows can be printed as they come."""
-    from rich.cells import cell_len, set_cell_size
-
     added = [*columns.keep, *["explanation"] * columns.explain]
-    widths = [19, max(9, *map(cell_len, columns.labels)), 10, *(32 if name == "explanation" else 16 for name in added)]
+    widths = [19, max(10, *map(len, columns.labels)), 10, *(32 if name == "explanation" else 16 for name in added)]
     terminal = sys.stdout.isatty()
-    room = max(20, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths) - 1)
+    widths.append(max(20, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths) - 1))
 
     def line(*cells: object) -> str:
-        *fixed, text = (as_text(_UNPRINTABLE.sub(" ", "" if cell is None else str(cell)).strip()) for cell in cells)
-        if terminal and cell_len(text) > room:
-            text = set_cell_size(text, room - 1) + "…"
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(fixed, widths, strict=True))
-        return "  ".join([*padded, text]).rstrip() + "\n"
+        return "  ".join(map(_fitted, cells, widths, repeat(terminal))).rstrip() + "\n"
 
     heading = line("id", "label", "confidence", *added, "text")
     yield (click.style(heading, bold=True) if terminal else heading).encode()
@@ -89,6 +85,14 @@ def as_table(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
             )
             for record in batch.records
         ).encode()
+
+
+def _fitted(cell: object, width: int, terminal: bool) -> str:
+    """On a terminal a cell is cut to its width. In a file it is kept whole, and may end up in a spreadsheet."""
+    text = _UNPRINTABLE.sub(" ", "" if cell is None else str(cell)).strip()
+    text = text if terminal else as_text(text)
+    spare = width - cell_len(text)
+    return set_cell_size(text, width - 1) + "…" if terminal and spare < 0 else text + " " * spare
 
 
 def _additions(record: Record, columns: Columns) -> list[object]:

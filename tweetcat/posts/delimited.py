@@ -2,13 +2,16 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 
 from tweetcat.posts.header import SEARCHED_ROWS, Header, find_header, no_header
+from tweetcat.posts.limits import MAX_ROW_CHARACTERS
 from tweetcat.posts.reading import Reading
 from tweetcat.posts.tables import BROKEN, Rows
 
 _DELIMITERS = "\t,;|"
+_reader = partial(csv.reader, strict=True, skipinitialspace=True)
 
 
 def read_delimited(blocks: Iterator[list[str]], name: str, reading: Reading) -> Iterator[Rows]:
@@ -51,18 +54,27 @@ def _split(blocks: Iterable[list[str]], delimiter: str) -> Iterator[tuple[list[i
         numbers, rows, done = [], [], 0
         while done < len(lines):
             start = done
-            reader = csv.reader(islice(lines, start, None), delimiter=delimiter, strict=True, skipinitialspace=True)
+            reader = _reader(map(lines.__getitem__, range(start, len(lines))), delimiter=delimiter)
             try:
                 for row in reader:
                     rows.append(row)
                     numbers.append(first + done)
                     done = start + reader.line_num
             except csv.Error as error:
-                if block is not None and "end of data" in str(error):
+                if block and "end of data" in str(error) and sum(map(len, lines[done:])) <= MAX_ROW_CHARACTERS:
                     break  # A quoted cell goes on in the next block.
-                # Most TSV is written without quoting, and there a tweet may well start with a quotation mark.
-                rows.append(lines[done].rstrip("\r\n").split("\t") if delimiter == "\t" else BROKEN)
-                numbers.append(first + done)
-                done += 1
+                # A stray quotation mark has swallowed these lines. The one that ended them may start a sound row.
+                swallowed = range(done, max(done + 1, start + reader.line_num - 1))
+                rows += (_alone(lines[line], delimiter) for line in swallowed)
+                numbers += (first + line for line in swallowed)
+                done = swallowed.stop
         yield numbers, rows
         lines, first = lines[done:], first + done
+
+
+def _alone(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(_reader([line], delimiter=delimiter))
+    except csv.Error:
+        # Most TSV is written without quoting, and there a tweet may well start with a quotation mark.
+        return line.rstrip("\r\n").split("\t") if delimiter == "\t" else BROKEN

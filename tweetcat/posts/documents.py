@@ -37,7 +37,7 @@ def read_items(blocks: Iterable[bytes], name: str) -> Iterator[list[bytes]]:
                 at = _value(text, between.end())[1]
                 items.append(text[between.end() : at])
         except json.JSONDecodeError as error:
-            failure = f"not JSON: {error.msg}"
+            failure = "not JSON: " + error.msg.removesuffix(" at").removesuffix(" starting")
         except RecursionError:
             failure = limits.TOO_DEEP
         yield [(item if item[0] != '"' else f'{{"text":{item}}}').encode() for item in items]

@@ -70,7 +70,7 @@ def _coset(rows: Sequence[list[str]], file: str) -> Header | None:
         return None
     margin = next(column for column, cell in enumerate(typical[0]) if cell.strip())
     start, first = table[0]
-    if first is not typical[0] and "".join(first[margin + 2 :]).strip() not in coset.LABELS:
+    if first is not typical[0] and not coset.label("".join(first[margin + 2 :])):
         return None  # A header, though of names that we do not know.
     return Header(file, [""] * margin + coset.HEADER, start, is_coset=True)
 

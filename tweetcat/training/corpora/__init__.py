@@ -90,6 +90,6 @@ def _table_cells(table: Rows, row: int, chosen: tuple[str, ...]) -> list[str | l
     written = [unguarded(cells[column]).strip() for column in columns if column is not None and column < len(cells)]
     if not header.is_coset:
         return list(written)
-    if unknown := [code for code in written if code and code not in coset.LABELS]:
+    if unknown := [code for code in written if code and not coset.label(code)]:
         raise ValueError(f"{unknown[0][:30]!r} is not one of COSET's codes, {', '.join(coset.LABELS)}")
-    return [coset.LABELS[code] for code in written if code]
+    return list(filter(None, map(coset.label, written)))
