@@ -4,7 +4,7 @@ import time
 import uuid
 from dataclasses import dataclass
 
-from confluent_kafka import Consumer, ConsumerGroupTopicPartitions, KafkaError, KafkaException, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka import admin as api
 
 QUIET = {"log_level": 0}
@@ -110,9 +110,13 @@ class Kafka:
 
     def committed(self, group, topic):
         """The group's offsets by partition, without those that it has never committed."""
-        admin = self.admin()
-        (offsets,) = finish(admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)]))
-        return {at.partition: at.offset for at in offsets.topic_partitions if at.topic == topic and at.offset >= 0}
+        # Not the admin client's list_consumer_group_offsets, which crashes the process if the coordinator has moved.
+        consumer = Consumer({**self._connection, "group.id": group, "isolation.level": "read_uncommitted"})
+        try:
+            asked = [TopicPartition(topic, partition) for partition in partitions_of(consumer, topic)]
+            return {at.partition: at.offset for at in consumer.committed(asked, timeout=30) if at.offset >= 0}
+        finally:
+            consumer.close()
 
     def _consumer(self):
         reading = {"enable.partition.eof": True, "enable.auto.commit": False, "isolation.level": "read_committed"}
@@ -136,14 +140,6 @@ class MockKafka(Kafka):
 
     def delete_topics(self, *names):
         """The mock cannot delete; its topics end with it."""
-
-    def committed(self, group, topic):
-        consumer = Consumer({**self._connection, "group.id": group})
-        try:
-            asked = [TopicPartition(topic, partition) for partition in partitions_of(consumer, topic)]
-            return {at.partition: at.offset for at in consumer.committed(asked, timeout=30) if at.offset >= 0}
-        finally:
-            consumer.close()
 
 
 def finish(futures):
