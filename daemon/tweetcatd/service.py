@@ -59,7 +59,7 @@ class Service:
         repeat("following the models", lambda: self._follow(models))
         repeat("shadow scoring", daemon.shadow.compare)
         repeat("measuring the lag", lag.measure, 1.0)
-        repeat("checking the topics", lambda: daemon.intake.held and plan.connect(), 10.0)
+        repeat("checking the topics", lambda: daemon.intake.held and plan.connect(), 5.0)
         _tune_interpreter()
         log.info("started", input=route.input, output=route.output, exactly_once=plan.exactly_once, port=port)
         self._daemon = daemon

@@ -38,10 +38,10 @@ def records(messages):
 
 
 class Running:
-    def __init__(self, arguments, log, environment=None):
+    def __init__(self, arguments, log, environment=None, program=TWEETCATD):
         self._log = log
         self._address = f"127.0.0.1:{free_port()}"
-        command = [*TWEETCATD, "run", "--listen", self._address, *map(str, arguments)]
+        command = [*program, "run", "--listen", self._address, *map(str, arguments)]
         with log.open("w") as stream:
             self.process = subprocess.Popen(command, stderr=stream, env=os.environ | (environment or {}))
 

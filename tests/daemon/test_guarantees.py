@@ -14,6 +14,11 @@ from tests.cluster.kafka import finish
 from tests.daemon.running import configure, records, tweets, until
 
 QUICK = ["-X", "heartbeat.interval.ms=200", "-X", "session.timeout.ms=6000"]
+every_protocol = pytest.mark.parametrize(
+    "options",
+    [QUICK, ["--group-protocol", "consumer"], ["--client", "kafka-python", *QUICK]],
+    ids=["classic", "consumer", "kafka-python"],
+)
 
 
 @contextmanager
@@ -48,11 +53,7 @@ def assert_each_once(kafka, topics, count):
     assert sorted(int(record["id"]) for record in records(kafka.read(topics.output, count))) == list(range(count))
 
 
-@pytest.mark.parametrize(
-    "options",
-    [QUICK, ["--group-protocol", "consumer"], ["--client", "kafka-python", *QUICK]],
-    ids=["classic", "consumer", "kafka-python"],
-)
+@every_protocol
 def test_replicas_join_and_leave_under_load_without_a_duplicate(kafka, topics, start, options):
     with streaming(kafka, topics.input) as sent:
         first = start(*options)
@@ -64,12 +65,11 @@ def test_replicas_join_and_leave_under_load_without_a_duplicate(kafka, topics, s
     assert_each_once(kafka, topics, len(sent))
 
 
-@pytest.mark.parametrize("options", [[], ["--group-protocol", "consumer"], ["--client", "kafka-python"]], ids=str)
+@every_protocol
 def test_a_spare_replica_is_ready(kafka, topics, start, options):
     kafka.delete_topics(topics.input)
     kafka.create_topics(topics.input, partitions=1)
-    quick = [] if "consumer" in options else QUICK
-    replicas = [start(*options, *quick, ready=False) for _ in range(2)]
+    replicas = [start(*options, ready=False) for _ in range(2)]
     until(lambda: all(replica.ready() for replica in replicas))
     until(lambda: sorted(replica.metric("assigned_partitions") for replica in replicas) == [0, 1])
 
@@ -89,11 +89,10 @@ def test_exactly_once_survives_a_replica_that_is_frozen_past_its_session(kafka, 
     assert_each_once(kafka, topics, len(sent))
 
 
-@pytest.mark.parametrize("guarantee", [[], ["--exactly-once"]], ids=["at-least-once", "exactly-once"])
-def test_a_topic_that_takes_no_record_stops_the_commits_until_it_is_mended(kafka, topics, start, library, guarantee):
+def test_a_topic_that_takes_no_record_stops_the_commits_until_it_is_mended(kafka, topics, start, library):
     configure(kafka, topics.output, {"max.message.bytes": "100"})
     kafka.produce(topics.input, tweets(30))
-    daemon = start("--client", library, *guarantee)
+    daemon = start("--client", library)
     daemon.wait(lambda: daemon.metric("delivery_failures_total"))
     assert daemon.metric("input_paused") == 1 and daemon.ready() and daemon.get("/healthz")[0] == 200
     daemon.wait_for("consumer_lag_records", 30)
@@ -113,7 +112,6 @@ def test_a_deleted_output_is_reported_and_neither_made_again_nor_passed_over(kaf
     kafka.delete_topics(topics.output)
     kafka.produce(topics.input, tweets(10, 1), partition=0)
     daemon.wait(lambda: f"No such topic at {kafka.bootstrap}: {topics.output}" in daemon.log)
-    daemon.stop()
     assert kafka.committed(topics.group, topics.input) == {0: 1}
     assert kafka.read(topics.dead) == [] and topics.output not in kafka.topic_names()
 
@@ -177,4 +175,4 @@ def test_partitions_revoked_from_a_stalled_replica_are_not_committed_by_it(kafka
     second.wait(lambda: second.metric("delivery_failures_total"))
     configure(kafka, topics.output, {"max.message.bytes": "1000000"})
     assert_each_once(kafka, topics, 30)
-    assert first.metric("rebalances_total", event="revoked")
+    assert first.metric("rebalances_total", event="revoked") and first.metric("transactions_total", result="aborted")

@@ -1,12 +1,13 @@
 """What goes in and what comes out, through a real daemon."""
 
 import json
+import sys
 import time
 
 import pytest
 
 import tweetcat
-from tests.daemon.running import records, tweets
+from tests.daemon.running import Running, records, tweets
 from tweetcat.posts.decoding import Decoder
 from tweetcat.posts.files import read_messages, read_posts
 from tweetcatd.batch import Labeller, Route
@@ -73,6 +74,20 @@ def test_an_idle_daemon_shows_its_counters_at_zero_and_the_lag_of_its_partitions
     assert all(counters["tweetcat_labels_total", label] == 0 for label in tweetcat.load(tiny).labels)
     assert counters["tweetcat_model_info", tweetcat.load(tiny).id] == 1
     assert [daemon.get(path)[0] for path in ("/healthz", "/readyz", "/")] == [200, 200, 404]
+
+
+def test_a_stuck_loop_fails_the_health_probe(any_kafka, topics, tiny, tmp_path):
+    stuck = """
+import time, tweetcatd.batch, tweetcatd.cli, tweetcatd.service
+tweetcatd.service._STUCK_SECONDS = 1
+tweetcatd.batch.Labeller.label = lambda *_: time.sleep(600)
+tweetcatd.cli.main()
+"""
+    any_kafka.produce(topics.input, tweets(1))
+    options = ["--bootstrap-servers", any_kafka.bootstrap, *topics.options, "--bundle", tiny]
+    with Running(options, tmp_path / "log", program=[sys.executable, "-c", stuck]) as daemon:
+        daemon.wait(lambda: daemon.get("/healthz")[0] == 503)
+        assert "has not turned" in daemon.get("/healthz")[1]
 
 
 def test_real_payloads_of_every_format_give_no_dead_letter(any_kafka, topics, start, data):

@@ -1,8 +1,10 @@
 """TLS, SASL and ACLs, on a real broker that demands them."""
 
 import pytest
+from confluent_kafka.admin import AclBindingFilter
 
 from tests.cluster import Topics
+from tests.cluster.kafka import finish
 from tests.daemon.running import command, records, tweets, until
 
 
@@ -73,3 +75,23 @@ def test_check_names_each_missing_permission_until_all_are_granted(secure_kafka,
         secure_kafka.allow(user, resource, name, operation)
     until(lambda: command("check", *options).exit_code == 0)
     assert "transaction" in command("check", *options, "--exactly-once").stderr
+
+
+def test_a_permission_withdrawn_in_mid_run_holds_the_input(secure_kafka, topics, start, sign_in, library):
+    user = secure_kafka.security.limited_users.pop()
+    secure_kafka.allow(user, "group", topics.group, "read")
+    for topic in topics.names:
+        secure_kafka.allow(user, "topic", topic, "read", "write")
+    options = [*sign_in("sasl_plaintext"), "--sasl-username", user, "--client", library]
+    until(lambda: command("check", *options, *topics.options).exit_code == 0)
+    daemon = start(*options, kafka=secure_kafka)
+
+    admin = secure_kafka.admin()
+    finish(admin.delete_acls([AclBindingFilter("topic", topics.output, "any", None, None, "any", "any")]))
+    until(lambda: command("check", *options, *topics.options).exit_code == 1)
+    secure_kafka.produce(topics.input, tweets(5))
+    daemon.wait(lambda: f"may not write the topic {topics.output}" in daemon.log)
+    assert secure_kafka.committed(topics.group, topics.input) == {}
+
+    secure_kafka.allow(user, "topic", topics.output, "write")
+    assert len(secure_kafka.read(topics.output, 5, timeout=120)) == 5 and secure_kafka.read(topics.dead) == []
