@@ -1,7 +1,7 @@
 """The contract that every Kafka client keeps, on a real broker."""
 
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 from confluent_kafka import Producer as RawProducer
@@ -25,7 +25,8 @@ class Member:
 
     def revoked(self, partitions):
         if offsets := {partition: self.offsets[partition] for partition in partitions if partition in self.offsets}:
-            self.consumer.commit(offsets)
+            with suppress(KafkaError):  # At the end of a test, members leave while the group rebalances.
+                self.consumer.commit(offsets)
         self.lost(partitions)
 
     def lost(self, partitions):
