@@ -62,7 +62,7 @@ def test_random_labels_score_as_chance():
 
 
 def test_a_corpus_fitted_in_parts_does_about_as_well(tiny, monkeypatch):
-    monkeypatch.setattr(ridge, "_SHARD", 200)
+    monkeypatch.setattr(ridge, "SHARD", 200)
     assert f1(train(written(0, 2)), written(1, 2)) > f1(tweetcat.load(tiny), written(1, 2)) - 0.06
 
 

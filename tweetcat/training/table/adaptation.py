@@ -14,10 +14,9 @@ from tweetcat.training.recipe import Fitted, Progress
 from tweetcat.training.table.features import Features, Mix
 from tweetcat.training.table.ridge import Ridge, balance, cross_fit
 from tweetcat.training.table.spaces import Space
-from tweetcat.training.table.vocabulary import texts_with
 
-_PENALTY = 4.0
-_KEEPS = (1.0, 0.85, 0.7, 0.5, 0.25)  # How much of the old logits to keep,
+_PENALTY = 1.5
+_KEEPS = (1.0, 0.85, 0.7, 0.5, 0.35, 0.25)  # How much of the old logits to keep,
 _STEPS = (0.0, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0)  # and how far to follow the second model.
 
 
@@ -37,11 +36,13 @@ def adapt(
     mix = Mix(*(float((counts @ norms).sum() / size) if size else 0.0 for size in sizes))
 
     logits, gate, weights = old.logits(corpus.texts), int(old.table.gate), balance(corpus.truth)
-    mistakes = _mistakes(logits, corpus.truth, start.multi_label, gate)
+    # The less of the old model is kept, the more the second must learn of what the old one had right.
+    mistakes = np.hstack([_mistakes(keep**2 * logits, corpus.truth, start.multi_label, gate) for keep in _KEEPS])
     fit = cross_fit(features, Ridge(mix, _PENALTY), mistakes, weights, splits, progress)
+    duals, margins = (dict(zip(_KEEPS, np.hsplit(array, len(_KEEPS)), strict=True)) for array in fit)
 
     def held_out(keep: float, step: float) -> Numbers:
-        return to_probabilities(keep * logits + step * fit.margins, start.multi_label, gate)
+        return to_probabilities(keep * logits + step * margins[keep], start.multi_label, gate)
 
     def loss(choice: tuple[float, float]) -> float:
         chances = held_out(*choice)
@@ -49,7 +50,7 @@ def adapt(
         return float(-weights @ np.log(right.clip(min=1e-6)).sum(axis=1))
 
     keep, step = min(product(_KEEPS, _STEPS), key=loss)
-    table = _added(old.table, old_rows, keep, features, fit.duals * step, mix)
+    table = _added(old.table, old_rows, keep, features, duals[keep] * step, mix)
     known = np.isin(features.vocabulary.words.hashes, old.table.keys[: old.table.taught])
     return Fitted(
         KIND,
@@ -83,7 +84,7 @@ def _added(old: Table, old_rows: Floats, keep: float, features: Features, duals:
     words[: len(old_rows), 0, :-1] += sum(features.pushes(duals, mix))
     ngrams[:, :-1] = keep * ngrams[:, :-1] + features.ngram_rows(duals, mix)[:, :-1]
     keys = np.append(hashes, old.keys[untouched])
-    taught = np.isin(keys, np.append(old.keys[: old.taught], hashes[texts_with(features.vocabulary.counts) > 0]))
+    taught = np.isin(keys, np.append(old.keys[: old.taught], hashes[features.vocabulary.used_in()]))
     order = np.argsort(~taught, kind="stable")
     bias, count = keep * old.bias + duals.sum(axis=0), np.array(taught.sum(), np.int32)
     return Table(keys[order], words[order].astype(np.float16), ngrams.astype(np.float16), bias, old.gate, count)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 
 from tweetcat.models.kernels import NO_GATE, Floats
-from tweetcat.models.word_table import Table, ngram_buckets
+from tweetcat.models.word_table import Table
 from tweetcat.training.corpus import Rows
 from tweetcat.training.table.spaces import Space
 from tweetcat.training.table.vocabulary import Vocabulary, texts_with
@@ -34,10 +34,7 @@ class Spelling:
     """A word, and its hashed character n-grams, each weighted by its inverse document frequency."""
 
     def __init__(self, vocabulary: Vocabulary, buckets: int) -> None:
-        found, bounds = ngram_buckets(vocabulary.words, buckets)
-        shape = (len(vocabulary), buckets)
-        ngrams = csr_array((np.ones(len(found), np.float32), found.astype(np.int32), bounds.astype(np.int32)), shape)
-        self._parts = hstack([ngrams, eye_array(len(vocabulary), dtype=np.float32)], format="csr")
+        self._parts = hstack([vocabulary.ngrams(buckets), eye_array(len(vocabulary), dtype=np.float32)], format="csr")
         rarity = np.log((vocabulary.counts.shape[0] + 1) / (texts_with(vocabulary.counts @ self._parts) + 1)) + 1
         self._weights = (_SCALE * rarity).astype(np.float32)
         self._weights[buckets:] *= _WHOLE_WORD
@@ -123,7 +120,7 @@ class Features:
 
     def margins(self, duals: Floats, mix: Mix) -> Floats:
         """`similarity @ duals` for all the texts, without their similarities."""
-        pushes = self.pushes(duals, mix, texts_with(self.vocabulary.counts) > 0)
+        pushes = self.pushes(duals, mix, self.vocabulary.used_in())
         return np.asarray(sum(counts @ push for counts, push in zip(self._counts, pushes, strict=True)) + duals.sum(0))
 
     def pushes(self, duals: Floats, mix: Mix, wanted: NDArray[np.bool_] | None = None) -> list[Floats]:

@@ -12,12 +12,14 @@ from tweetcat.training.corpus import Rows
 from tweetcat.training.recipe import Progress, silently
 from tweetcat.training.table.features import Features, Mix
 
-_SHARD = 10_000  # Memory grows with the square of the rows, so a larger corpus is fitted in parts, which are averaged.
+SHARD = 7_500
+"""Memory grows with the square of the rows, so a larger corpus is fitted in parts, which are averaged."""
 
 
 class Ridge(NamedTuple):
     mix: Mix
     penalty: float
+    shard: int | None = None
 
 
 class Fit(NamedTuple):
@@ -55,7 +57,7 @@ def cross_fit(
 ) -> Fit:
     """Fit once for each fold and once on everything. Rows of weight zero take no part."""
     rows = np.random.default_rng(0).permutation(np.flatnonzero(weights))
-    shards = np.array_split(rows, -(-len(rows) // _SHARD))
+    shards = np.array_split(rows, -(-len(rows) // (ridge.shard or SHARD)))
     trainings = [*(training for training, _ in splits), rows]
     duals = np.zeros((len(targets), len(trainings), targets.shape[1]), np.float32)
     for shard in shards:

@@ -1,7 +1,8 @@
 """Word vectors under the scanner's spelling of each word: pretrained ones, and ones learned from unlabelled posts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,3 +49,16 @@ def learned(texts: Sequence[str], seed: int, dimensions: int = 200, fewest: int 
     matrix = normalize(information @ axes.T / np.sqrt(strengths))
     rows = {word: row for row, word in enumerate(vocabulary.words.spell(order))}
     return Space(rows, normalize(matrix - matrix[:contexts].mean(axis=0)).astype(np.float32))
+
+
+def by_spelling(space: Space, more: Iterable[str], own: float = 0.7) -> Space:
+    """Blend each vector with those of the words that share its n-grams, which gives `more` words a vector too."""
+    rows = {word: row for row, word in enumerate(dict.fromkeys(chain(space.rows, more)))}
+    vocabulary = Vocabulary.of([], list(rows))
+    position = {word: column for column, word in enumerate(vocabulary.words.spell())}
+    ngrams = vocabulary.ngrams(1 << 18)[[position[word] for word in rows]]
+    known, vectors = ngrams[: len(space.rows)], space.matrix[list(space.rows.values())]
+    spelt = ngrams @ (known.T @ vectors / (known.sum(axis=0)[:, None] + 3))
+    spelt = normalize(spelt - spelt.mean(axis=0))
+    spelt[: len(vectors)] += own * vectors
+    return Space(rows, normalize(spelt))

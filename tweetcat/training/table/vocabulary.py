@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from tweetcat.models.word_table import ngram_buckets
 from tweetcat.text.fingerprints import fingerprints
 from tweetcat.text.scanner import Words, scan
 
@@ -31,6 +32,14 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.words.hashes)
+
+    def ngrams(self, buckets: int) -> csr_array:
+        """One row per word, counting its hashed character n-grams."""
+        found, bounds = (numbers.astype(np.int32) for numbers in ngram_buckets(self.words, buckets))
+        return csr_array((np.ones(len(found), np.float32), found, bounds), (len(self), buckets))
+
+    def used_in(self, texts: slice = slice(None)) -> NDArray[np.bool_]:
+        return texts_with(self.counts[texts]) > 0
 
     def unknown_words(self, texts: Sequence[str], known: NDArray[np.bool_] | None = None) -> float:
         """In the first texts, the share of words that no other of them has, copies aside, and that are not `known`."""

@@ -1,0 +1,1 @@
+"""Builds the bundles that ship in the wheel: `python -m shipping`."""
