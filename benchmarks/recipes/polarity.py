@@ -41,12 +41,8 @@ def main() -> None:
     heading("TASS polarity", *measures(corpus), "lead in macro-F1 over the first row")
     _, rival = tfidf(characters=True).tuned(corpus)
     row("TF-IDF + LinearSVC, words + characters", *scores(corpus, rival), "")
-    for name, find in {
-        "TF-IDF + LinearSVC, words": lambda: tfidf(characters=False).tuned(corpus)[1],
-        "`word-table`": lambda: default_recipe(corpus, options()),
-        "`word-table`, `--vectors none`": lambda: default_recipe(corpus, Options()),
-    }.items():
-        held_out = find()
+    for name, given in {"`word-table`": options(), "`word-table`, `--vectors none`": Options()}.items():
+        held_out = default_recipe(corpus, given)
         row(name, *scores(corpus, held_out), lead(corpus, held_out, rival))
 
 

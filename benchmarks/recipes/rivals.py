@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +37,7 @@ def fasttext(**settings: int) -> Rival:
         for epoch, rate in points:
             yield FastText(corpus.texts, corpus.labels, corpus.truth, epoch=epoch, lr=rate, **settings)
 
-    return Rival(list(product((10, 30), (0.3, 1.0))), fit)
+    return Rival([(5, 1.0), (10, 1.0), (25, 0.5)], fit)
 
 
 def tfidf(characters: bool) -> Rival:
