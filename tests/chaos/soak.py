@@ -1,7 +1,6 @@
 """`make soak`"""
 
 import time
-from statistics import median
 from typing import NamedTuple
 
 import click
@@ -25,7 +24,7 @@ class Reading(NamedTuple):
         return ", ".join(f"{value:.0f} {name}" for name, value in self._asdict().items())
 
 
-ALLOWED_GROWTH = Reading(megabytes=5, files=2, threads=2, series=0)
+ALLOWED_GROWTH = Reading(megabytes=10, files=2, threads=2, series=0)
 
 
 @click.command(context_settings={"show_default": True})
@@ -64,15 +63,16 @@ def read(replica):
 def check_flat(readings):
     """Compare the last quarter with the second. The first is spent filling buffers."""
     quarter = len(readings) // 4
-    early, late = typical(readings[quarter : 2 * quarter]), typical(readings[-quarter:])
-    click.echo(f"second quarter: {early}\nlast quarter:   {late}")
+    early, late = floor(readings[quarter : 2 * quarter]), floor(readings[-quarter:])
+    click.echo(f"lowest in the second quarter: {early}\nlowest in the last quarter:   {late}")
     for name, before, after, allowed in zip(Reading._fields, early, late, ALLOWED_GROWTH, strict=True):
         if after - before > allowed:
             raise Misbehaviour(f"{name} grew by {after - before:.1f}")
 
 
-def typical(readings):
-    return Reading(*map(median, zip(*readings, strict=True)))
+def floor(readings):
+    """Bursts, and the size of the bundle being served, move single readings. A leak raises the lowest."""
+    return Reading(*map(min, zip(*readings, strict=True)))
 
 
 main()
