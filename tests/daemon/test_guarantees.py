@@ -121,8 +121,7 @@ def test_an_outage_is_waited_out_and_does_not_hold_up_a_stop(fragile_kafka, star
     with fresh_topics(fragile_kafka) as topics, fresh_topics(fragile_kafka) as others:
         modes = [["--client", "confluent"], ["--client", "kafka-python", "--exactly-once"]]
         staying = [
-            start(*mode, kafka=fragile_kafka, topics=each, ready=False)
-            for mode, each in zip(modes, (topics, others), strict=True)
+            start(*mode, kafka=fragile_kafka, topics=each) for mode, each in zip(modes, (topics, others), strict=True)
         ]
         with streaming(fragile_kafka, topics.input) as sent, streaming(fragile_kafka, others.input) as other_sent:
             until(lambda: all(daemon.metric("records_total") for daemon in staying))
