@@ -1,13 +1,12 @@
 """`train --from` against the old bundle and against the new rows alone, on rows that none of them trained on."""
 
-import csv
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 import tweetcat
 from benchmarks.recipes.trials import coset, folder, heading, options, row
+from shipping.data import recent
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.posts.files import read_posts
 from tweetcat.training.corpus import Corpus
@@ -15,22 +14,7 @@ from tweetcat.training.evaluation.answers import answer
 from tweetcat.training.evaluation.comparison import compare
 from tweetcat.training.train import train
 
-CORPORA = Path(__file__).parent.parent / "corpora"
 SIZES = (100, 200, 400)
-
-
-def recent(name: str) -> Corpus:
-    """The tweets that a file of `corpora/` points at."""
-    with (CORPORA / name).open(encoding="utf-8") as file:
-        pointers = list(csv.DictReader(file, delimiter="\t"))
-    unlabelled = folder("TWEETCAT_DATA") / "unlabelled"
-    texts = {
-        source: post.text
-        for batch in read_posts([unlabelled / name for name in {pointer["file"] for pointer in pointers}])
-        for source, post in zip(batch.sources, batch.posts, strict=True)
-    }
-    found = [texts[f"{unlabelled / pointer['file']}:{pointer['line']}"] for pointer in pointers]
-    return Corpus.of(found, [[pointer["label"]] for pointer in pointers])
 
 
 def coset_by_date() -> Corpus:

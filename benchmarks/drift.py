@@ -69,8 +69,8 @@ def main() -> None:
     heading("model", "tweets", "unknown words", "confidence", "label mix", "windows that alert")
     row("", "alert threshold", *thresholds(), "")
     report("4/5 of COSET", "the held-out fifth", held_out)
-    for name, posts in streams.items():
-        report("4/5 of COSET", name, [(bundle, posts) for bundle, _ in held_out])
+    for name in ("Mexico", "Argentina"):
+        report("4/5 of COSET", name, [(bundle, streams[name]) for bundle, _ in held_out])
     for name, posts in streams.items():
         report("`election`", name, [(tweetcat.load(), posts)])
 
