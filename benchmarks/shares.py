@@ -78,7 +78,7 @@ def quapy_methods(scores, truth):
 
 @click.command(help=__doc__)
 @click.option("--splits", default=20)
-@click.option("--windows", default=10, help="For each split.")
+@click.option("--windows", default=5, help="For each split.")
 def main(splits, windows):
     election, topics = tweetcat.load(), tweetcat.load("topics")
     cases = [

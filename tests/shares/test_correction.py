@@ -11,9 +11,9 @@ from tweetcat.shares.correction import Correction
 
 @pytest.mark.parametrize("name", ["election", "topics"])
 def test_shares_of_unseen_rows_beat_counting_and_their_intervals_hold_the_truth(name):
-    errors, covered, _ = trials(tweetcat.load(name), posts=1000, splits=3 if name == "topics" else 10, windows=6)
+    errors, covered, _ = trials(tweetcat.load(name), posts=1000, splits=10, windows=3)
     assert np.mean(errors["tweetcat"]) < (0.5 if name == "election" else 0.8) * np.mean(errors["counting labels"])
-    assert np.mean(covered) >= 0.85  # The benchmark has enough windows to show 0.9.
+    assert np.mean(covered) >= 0.9
 
 
 def test_five_posts_get_wide_intervals(election):

@@ -68,7 +68,7 @@ class Correction:
     def cells(self, scores: Floats) -> NDArray[np.intp]:
         return _nearest(self.centres, scores)
 
-    def mixes(self, histogram: NDArray[np.number]) -> Floats:
+    def mixes(self, histogram: Floats) -> Floats:
         """(1 + DRAWS, class): the likeliest mix for these posts per cell, and then draws of what it might be."""
         cells, classes = np.flatnonzero(histogram), len(self.members)
         random = np.random.default_rng(0)  # The same posts always give the same figures.

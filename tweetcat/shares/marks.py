@@ -119,8 +119,8 @@ class Marker:
         for model in {model for model, _ in distinct}:
             if rows := [row for row, entry in enumerate(entries) if entry.scores and entry.model == model]:
                 cells[rows] = self._cells(model, [entries[row].scores or {} for row in rows])
-        numbers: NDArray[np.intp] = np.fromiter(map(self._numbers.__getitem__, answers), np.intp)
-        return numbers * (_UNCORRECTED + 1) + cells
+        cells += np.fromiter(map(self._numbers.__getitem__, answers), np.intp) * (_UNCORRECTED + 1)
+        return cells
 
     def _cells(self, model: str, scores: list[dict[str, float]]) -> NDArray[np.intp] | int:
         correction = self.shelf.correction(model)

@@ -106,9 +106,11 @@ def fractions(labels: list[str], parts: Floats, whole: Floats, unknown: int = 0)
     if whole[0] < 0.5:
         return dict.fromkeys(labels), dict.fromkeys(labels, Interval(0, 1))
     shares = (parts[0] / whole[0]).clip(0, 1)
+    draws = np.sort(parts[1:] / (whole[1:, None] + unknown + 1e-9), axis=0)
+    # Noise pulls the draws off the estimate, and may have pulled the estimate as far off the truth.
+    bias = 0 if unknown else shares - draws[DRAWS // 2]
     # Posts come whole, so half a post either way lets a small window's interval reach 0 and 1.
-    totals = whole[1:, None] + unknown + 1e-9
-    lows = np.sort((parts[1:] - 0.5) / totals, axis=0)[_TAIL].clip(0, shares)
-    highs = np.sort((parts[1:] + unknown + 0.5) / totals, axis=0)[-1 - _TAIL].clip(shares, 1)
+    lows = (draws[_TAIL] + np.minimum(bias, 0) - 0.5 / whole[0]).clip(0, shares)
+    highs = (draws[-1 - _TAIL] + np.maximum(bias, 0) + (unknown + 0.5) / whole[0]).clip(shares, 1)
     shares, lows, highs = np.round([shares, lows, highs], 4).tolist()
     return dict(zip(labels, shares, strict=True)), dict(zip(labels, map(Interval, lows, highs), strict=True))
