@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 import tweetcat
-from benchmarks.recipes.trials import coset, folder, heading, options, row
-from shipping.data import recent
+from benchmarks.recipes.trials import options
+from benchmarks.tables import heading, row
+from shipping.data import coset, folder, recent
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.posts.files import read_posts
 from tweetcat.training.corpus import Corpus
@@ -19,7 +20,7 @@ SIZES = (100, 200, 400)
 
 def coset_by_date() -> Corpus:
     """A tweet's id grows with its time."""
-    files = [folder("TWEETCAT_DATA") / "coset" / f"coset-{part}.csv" for part in ("train", "dev")]
+    files = [folder() / "coset" / f"coset-{part}.csv" for part in ("train", "dev")]
     return coset().select(np.argsort([int(post.id) for batch in read_posts(files) for post in batch.posts]))
 
 

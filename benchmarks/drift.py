@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 
 import tweetcat
-from benchmarks.recipes.trials import coset, folder, heading, options, row
+from benchmarks.recipes.trials import options
+from benchmarks.tables import heading, row
+from shipping.data import coset, folder
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.labelling import label_posts
 from tweetcat.posts.files import read_posts
@@ -57,7 +59,7 @@ def report(model: str, stream: str, trials: list[tuple[Bundle, list[Post]]]) -> 
 
 
 def main() -> None:
-    corpus, unlabelled = coset(), folder("TWEETCAT_DATA") / "unlabelled"
+    corpus, unlabelled = coset(), folder() / "unlabelled"
     held_out = [
         (train(corpus.select(rows), options=options()), [Post(None, text) for text in corpus.select(test).texts])
         for rows, test in folds(corpus, seed=0)

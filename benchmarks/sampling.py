@@ -8,7 +8,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.stats import sem
 
-from benchmarks.recipes.trials import coset, heading, options, row
+from benchmarks.recipes.trials import options
+from benchmarks.tables import heading, row
+from shipping.data import coset
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.folds import folds
