@@ -61,7 +61,7 @@ class PublishedScorer:
         readable = np.flatnonzero(scanned.has_text)
         batches = np.cumsum([max(len(texts[row]), _SHORTEST) for row in readable]) // _BATCH_CHARACTERS
         for rows in np.split(readable, np.unique(batches, return_index=True)[1])[1:]:
-            margins[rows] = self._margins([texts[row] for row in rows])
+            margins[rows] = self._margins([texts[row] for row in rows.tolist()])
         known = sum(map(self._known.__contains__, scanned.hashes.tolist()))
         return Scores(self._link(margins), scanned.has_text, len(scanned.hashes), len(scanned.hashes) - known)
 
