@@ -74,7 +74,8 @@ def _swapper(folder: Path) -> Callable[[], None]:
 
 def _time(stage: Stage, posts: list[bytes], swap: Callable[[], None] | None) -> NDArray[np.float64]:
     common = {"bootstrap.servers": stage.kafka.bootstrap, "socket.nagle.disable": True}
-    producer, sent, read = Producer(common | {"linger.ms": 0}), [], {}
+    # With no linger, the broker would spend the machine on thousands of one-post requests a second.
+    producer, sent, read = Producer(common | {"linger.ms": 2}), [], {}
     producer.list_topics(stage.topics.input)
     with closing(Consumer(common | {"group.id": "clock", "enable.auto.commit": False})) as consumer:
         consumer.assign([TopicPartition(stage.topics.output, number, OFFSET_END) for number in range(PARTITIONS)])

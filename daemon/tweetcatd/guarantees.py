@@ -94,4 +94,5 @@ class ExactlyOnce:
         # A commit that timed out may have gone through. Once the old producer is fenced, the group's offsets tell.
         self.outlet.restart()
         self.intake.hold()
+        self.outlet.insist(self.intake.consumer.membership)
         self.outlet.insist(self.intake.drop_committed)
