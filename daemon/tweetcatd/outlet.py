@@ -52,10 +52,11 @@ class Outlet:
             self._metrics.transactions.labels("aborted").inc()
         self.insist(self._replace_producer)
 
-    def insist(self, request: Callable[[], None]) -> None:
+    def insist(self, request: Callable[[], object]) -> None:
         while True:
             try:
-                return request()
+                request()
+                return
             except KafkaError as error:
                 log.error("waiting for Kafka", error=str(error))
                 self._back_off()
