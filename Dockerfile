@@ -12,7 +12,7 @@ WORKDIR /source
 COPY . .
 # hadolint ignore=DL3013
 RUN python -m venv /opt/tweetcat \
-    && pip install --no-cache-dir --no-compile ".${EXTRAS:+[$EXTRAS]}" \
+    && pip install --no-cache-dir --no-compile --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}" \
     && python deploy/image/warm_caches.py \
     && mkdir /opt/tweetcat/models
 
