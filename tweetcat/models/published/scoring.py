@@ -59,7 +59,7 @@ class PublishedScorer:
         scanned = scan(texts)
         margins = np.zeros((len(texts), self._label_count))
         readable = np.flatnonzero(scanned.has_text)
-        batches = np.cumsum([max(len(texts[row]), _SHORTEST) for row in readable]) // _BATCH_CHARACTERS
+        batches = np.cumsum([max(len(texts[row]), _SHORTEST) for row in readable.tolist()]) // _BATCH_CHARACTERS
         for rows in np.split(readable, np.unique(batches, return_index=True)[1])[1:]:
             margins[rows] = self._margins([texts[row] for row in rows.tolist()])
         known = sum(map(self._known.__contains__, scanned.hashes.tolist()))
