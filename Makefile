@@ -6,10 +6,10 @@ BIN := .venv/bin
 demo: .venv/has-base  ## Watch tweets go through the daemon, with no Kafka of your own
 	$(BIN)/tweetcatd demo
 
-test: .venv/has-test  ## Run the tests, on real Kafka if Java and Maven are installed
+test: .venv/has-test .venv/has-recipes  ## Run the tests, on real Kafka if Java and Maven are installed
 	$(BIN)/pytest
 
-lint: .venv/has-test .venv/has-lint
+lint: .venv/has-test .venv/has-recipes .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -28,7 +28,7 @@ soak: .venv/has-test  ## Twenty minutes of load, watching memory
 models: .venv/has-recipes  ## Rebuild the shipped bundles (docs/models.md)
 	$(BIN)/python -m shipping
 
-benchmarks: .venv/has-test .venv/has-benchmarks  ## Measure speed beside the peers (docs/speed.md)
+benchmarks: .venv/has-test .venv/has-recipes .venv/has-benchmarks  ## Measure speed beside the peers (docs/speed.md)
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.daemon
 	$(BIN)/python -m benchmarks.chart

@@ -1,4 +1,4 @@
-"""The library and the `tweetcat` command beside their peers: `predict`, `classify`, start-up, and the other commands."""
+"""The library and the `tweetcat` command beside their peers: `predict`, `classify` and the other commands."""
 
 import csv
 import gzip

@@ -11,6 +11,7 @@ import click
 
 from benchmarks.daemon import latency, throughput, workload
 from benchmarks.daemon.stage import QUIX
+from benchmarks.tables import cell, heading, row
 from tests.cluster import Cluster, Kafka
 
 PARTS = ("rates", "latency", "memory")
@@ -50,7 +51,7 @@ def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) 
 
 
 def _print_rates(rates: dict[str, Any]) -> dict[str, float]:
-    rows = [(name, _cell(rate["per_cpu_second"]), _cell(rate["per_second"])) for name, rate in rates.items()]
+    rows = [(name, cell(rate["per_cpu_second"]), cell(rate["per_second"])) for name, rate in rates.items()]
     _print_table(("contender", "tweets per CPU-second", "tweets per second"), rows)
     ratios, rows = {}, []
     for ours, theirs, target in throughput.TARGETS:
@@ -63,19 +64,17 @@ def _print_rates(rates: dict[str, Any]) -> dict[str, float]:
 
 
 def _print_latency(measured: dict[str, Any]) -> None:
-    rows = [(name, *(_cell(each, 1) for each in ranks.values())) for name, ranks in measured["milliseconds"].items()]
+    rows = [(name, *(cell(each, 1) for each in ranks.values())) for name, ranks in measured["milliseconds"].items()]
     _print_table((f"ms at {latency.RATE:,} a second", "p50", "p99", "p99.9"), rows)
     shares = measured["share_within"].items()
     rows = [(bound, f"{share['exported']:.1%}", f"{share['outside']:.1%}") for bound, share in shares]
     _print_table(("records within", "exported histogram", "timed outside"), rows)
 
 
-def _cell(spread: dict[str, float], digits: int = 0) -> str:
-    return "{median:,.{0}f} ({low:,.{0}f} to {high:,.{0}f})".format(digits, **spread)
-
-
 def _print_table(header: tuple[str, ...], rows: list[Any]) -> None:
-    print("", *(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]), sep="\n", flush=True)
+    heading(*header)
+    for cells in rows:
+        row(*cells)
 
 
 main()

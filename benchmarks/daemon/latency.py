@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.daemon.stage import PARTITIONS, Contender, Stage, staged
-from benchmarks.daemon.throughput import CEILING, spread
+from benchmarks.daemon.throughput import CEILING
+from benchmarks.tables import spread
 from tests.cluster import Kafka
 from tweetcat.bundles.publishing import INDEX, publish
 from tweetcat.bundles.storage import locate

@@ -5,10 +5,10 @@ import time
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from benchmarks.daemon.stage import QUIX, Contender, Stage, staged
+from benchmarks.tables import spread
 from tests.cluster import Kafka
 
 FASTTEXT = Contender(peer=("confluent", "fasttext"))
@@ -34,10 +34,6 @@ TARGETS = [
     ("tweetcat, kafka-python", "kafka-python + scikit-learn", 4),
     ("tweetcat, exactly once", "tweetcat", 0.9),
 ]
-
-
-def spread(values: list[float]) -> dict[str, float]:
-    return {"median": median(values), "low": min(values), "high": max(values)}
 
 
 def rates(kafka: Kafka, models: Path, messages: dict[str, list[bytes]], runs: int, only: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 
 from benchmarks.peers import FastText, TfidfSvm
-from benchmarks.recipes.trials import coset, folder
+from shipping.data import coset, folder, unlabelled
 
 _START = datetime(2023, 7, 23, 20, tzinfo=UTC)
 _FIRST_ID = 1_683_000_000_000_000_000
@@ -17,8 +17,7 @@ _FIRST_ID = 1_683_000_000_000_000_000
 
 def texts() -> list[str]:
     """All distinct, so that no cache of whole texts could help."""
-    files = sorted((folder("TWEETCAT_DATA") / "unlabelled").glob("*.jsonl"))
-    return [orjson.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()]
+    return list(unlabelled().values())
 
 
 def small_tweets(texts: list[str]) -> list[bytes]:

@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.recipes.rivals import RIVALS
-from benchmarks.recipes.trials import coset, folder, heading, measures, options, resources, row, scores, tass
+from benchmarks.recipes.trials import measures, options, resources, scores
+from benchmarks.tables import heading, row
+from shipping.data import coset, folder, tass
 from tweetcat.bundles.storage import read_bundle, write_bundle
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.recipes import RECIPES

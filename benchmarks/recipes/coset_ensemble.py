@@ -1,6 +1,8 @@
 """The macro-F1 of each member of `coset-ensemble` and of the ensemble, with and without lemmas and selection."""
 
-from benchmarks.recipes.trials import coset, heading, options, row, scores
+from benchmarks.recipes.trials import options, scores
+from benchmarks.tables import heading, row
+from shipping.data import coset
 from tweetcat.models.published.coset_ensemble import MEMBERS
 from tweetcat.training.recipes.coset_ensemble import fit
 

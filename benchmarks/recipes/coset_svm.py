@@ -1,6 +1,8 @@
 """`coset-svm` under each set of features, and with each classifier."""
 
-from benchmarks.recipes.trials import coset, heading, measures, options, row, scores
+from benchmarks.recipes.trials import measures, options, scores
+from benchmarks.tables import heading, row
+from shipping.data import coset
 from tweetcat.training.recipes.coset_svm import fit
 
 EVERYTHING = "characters,words,references,vectors"

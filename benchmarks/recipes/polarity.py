@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.recipes.rivals import tfidf
-from benchmarks.recipes.trials import heading, measures, options, row, scores, tass
+from benchmarks.recipes.trials import measures, options, scores
+from benchmarks.tables import heading, row
+from shipping.data import tass
 from tweetcat.bundles.bundle import decide
 from tweetcat.text.fingerprints import fingerprints
 from tweetcat.training.corpus import Corpus

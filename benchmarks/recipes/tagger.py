@@ -2,7 +2,8 @@
 
 from statistics import mean
 
-from benchmarks.recipes.trials import ancora, heading, row
+from benchmarks.recipes.trials import ancora
+from benchmarks.tables import heading, row
 from tweetcat.linguistics.tagger import Tagger, train_tagger, without_accents
 from tweetcat.linguistics.tokens import coarse
 from tweetcat.linguistics.treebank import Tagged, read_treebank

@@ -1,6 +1,8 @@
 """`tass-linguistic` under each set of features, alone and combined, without and with the information-gain filter."""
 
-from benchmarks.recipes.trials import heading, measures, options, resources, row, scores, tass
+from benchmarks.recipes.trials import measures, options, resources, scores
+from benchmarks.tables import heading, row
+from shipping.data import tass
 from tweetcat.linguistics.triplets import features
 from tweetcat.models.published.tass_linguistic import presence
 from tweetcat.training.published.tally import all_columns

@@ -1,33 +1,19 @@
-"""The corpora, the measures and the printing that the tables share."""
+"""The options, resources and measures that the tables share."""
 
-import os
-import sys
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shipping.data import folder
 from tweetcat.bundles.bundle import decide
-from tweetcat.training.corpora import read_corpus
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.measures import measure
 from tweetcat.training.recipe import Options
 
 
-def folder(variable: str) -> Path:
-    return Path(os.environ.get(variable) or sys.exit(f"Set {variable}, as docs/models.md describes."))
-
-
 def options(**settings: str) -> Options:
     return Options(vectors=folder("TWEETCAT_VECTORS"), settings=settings)
-
-
-def coset() -> Corpus:
-    return read_corpus([folder("TWEETCAT_DATA") / "coset" / f"coset-{part}.csv" for part in ("train", "dev")])[0]
-
-
-def tass(labels: str = "topics") -> Corpus:
-    return read_corpus([folder("TWEETCAT_DATA") / "tass/general-tweets-train-tagged.xml"], label_fields=(labels,))[0]
 
 
 def ancora() -> list[Path]:
@@ -50,11 +36,3 @@ def measures(corpus: Corpus) -> dict[str, str]:
 def scores(corpus: Corpus, probabilities: NDArray[np.floating]) -> list[float]:
     measured = measure(corpus.truth, decide(probabilities, corpus.multi_label))
     return [measured[key] for key in measures(corpus).values()]
-
-
-def heading(*cells: str) -> None:
-    print(f"\n| {' | '.join(cells)} |\n|{'---|' * len(cells)}")
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)

@@ -15,7 +15,9 @@ class Commands(click.Group):
     """
 
     def __init__(self, *args: Any, package: str, names: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}, **kwargs)
+        super().__init__(
+            *args, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}, **kwargs
+        )
         self._package = package
         self._names = names
 

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _njit: Any = numba.njit
+_intrinsic: Callable[[Any], Any] = intrinsic
 
 
 def inlined(function: Function) -> Function:
@@ -37,7 +38,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_intrinsic
 def add_16(typing: Any, total: Any, row: Any) -> Any:
     """`total[:16] += row[:16]` on float32, as vector instructions. Numba's own loop would add them one by one."""
 
