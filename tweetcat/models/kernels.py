@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetcat.text.compiling import add_16, inlined, kernel
+from tweetcat.models.intrinsics import LANES, add_line, prefetch
+from tweetcat.text.compiling import inlined, kernel
 from tweetcat.text.folding import POINT
 from tweetcat.text.scanner import Points
 
@@ -16,12 +17,11 @@ Hashes = NDArray[np.uint64]
 BLOCKS = 2
 NO_GATE = -1
 MOST_WORDS = (1 << 20) - 1
-LANES = 16
-"""Rows are padded to a multiple of this many numbers, which is one cache line."""
 NGRAM_LETTERS = 40
 """A longer word takes its n-grams from this many letters."""
 
 _SHORTEST, _LONGEST = 3, 5
+_AHEAD = 48
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _ROW = np.uint64(MOST_WORDS)  # A slot holds a row's number, from 1, under the high bits of its word's hash.
 _at = np.uint64
@@ -29,12 +29,16 @@ _ONE, _HALF = _at(1), _at(32)
 
 
 @inlined
+def _home(key: np.uint64, slots: Hashes) -> np.uint64:
+    return (key * _SPREAD >> _HALF) & _at(len(slots) - 1)
+
+
+@inlined
 def _slot_of(key: np.uint64, slots: Hashes) -> np.uint64:
     """Where this key is, or else the empty slot where it would go. Over half of the slots are empty."""
-    last = _at(len(slots) - 1)
-    slot = (key * _SPREAD >> _HALF) & last
+    slot = _home(key, slots)
     while slots[slot] and (slots[slot] ^ key * _SPREAD) > _ROW:
-        slot = (slot + _ONE) & last
+        slot = (slot + _ONE) & _at(len(slots) - 1)
     return slot
 
 
@@ -69,7 +73,7 @@ def list_ngrams(letters: Points, starts: Points, ends: Points, buckets: int, fou
 def _add_rows(total: Floats, table: Floats, rows: Points) -> None:
     for lane in range(0, len(total), LANES):
         for row in rows:
-            add_16(total[lane:], table[row, lane:])
+            add_line(total[lane:], table[row, lane:])
 
 
 @kernel
@@ -89,9 +93,11 @@ def add_up(
 ) -> tuple[int, int]:
     """Add each text's rows to `sums`. Returns the number of words in the counted texts, and how many are unknown."""
     found, buckets = scratch[: len(hashes)], scratch[len(hashes) :]
-    # Looking all the words up first lets the processor wait for many cache misses at once.
+    # The table outgrows the processor's caches, so each slot and row is asked for well before it is needed.
     for word, key in enumerate(hashes):
+        prefetch(slots[_home(hashes[min(word + _AHEAD, len(hashes) - 1)], slots) :])
         found[word] = slots[_slot_of(key, slots)] & _ROW
+        prefetch(rows[found[word]])
     total = unknown = 0
     for text, counts in enumerate(counted):
         _add_rows(sums[text], rows, found[bounds[text] : bounds[text + 1]])  # Row 0, for a missing word, is zeros.

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 
 from tweetcat.errors import BundleError
 from tweetcat.models import kernels
-from tweetcat.models.kernels import BLOCKS, LANES, MOST_WORDS, NGRAM_LETTERS, NO_GATE, Floats, Hashes, Numbers
+from tweetcat.models.intrinsics import LANES
+from tweetcat.models.kernels import BLOCKS, MOST_WORDS, NGRAM_LETTERS, NO_GATE, Floats, Hashes, Numbers
 from tweetcat.models.scorer import Parts, Scores, array
 from tweetcat.text.scanner import Points, Words, scan
 

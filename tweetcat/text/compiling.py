@@ -10,12 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _njit: Any = numba.njit
-_intrinsic: Callable[[Any], Any] = intrinsic
 
 
 def inlined(function: Function) -> Function:
@@ -36,22 +33,6 @@ def kernel(function: Function) -> Function:
             numba.config.CACHE_DIR = _temporary_cache()  # type: ignore[attr-defined]
             dispatcher.enable_caching()
     return cast(Function, dispatcher)
-
-
-@_intrinsic
-def add_16(typing: Any, total: Any, row: Any) -> Any:
-    """`total[:16] += row[:16]` on float32, as vector instructions. Numba's own loop would add them one by one."""
-
-    def emit(context: Any, builder: Any, signature: Any, arrays: Any) -> None:
-        lanes = ir.VectorType(ir.FloatType(), 16)
-        target, source = (
-            builder.bitcast(context.make_array(kind)(context, builder, array).data, lanes.as_pointer())
-            for kind, array in zip(signature.args, arrays, strict=True)
-        )
-        both = (builder.load(address, typ=lanes, align=4) for address in (target, source))
-        builder.store(builder.fadd(*both), target, align=4)
-
-    return numba.void(total, row), emit
 
 
 @cache
