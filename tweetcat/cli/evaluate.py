@@ -26,7 +26,7 @@ from tweetcat.posts.reading import Reading
 def evaluate(
     files: tuple[str, ...], bundle: str, as_json: bool, report: Path | None, unseen: bool, seed: int, reading: Reading
 ) -> None:
-    """Score a bundle on the labelled posts in FILES, with 95% intervals.
+    """Score a bundle on labelled FILES, with 95% intervals.
 
     Reads the same files as `train`, and warns if the bundle trained on any of their rows.
     """

@@ -6,7 +6,7 @@ import click
 @click.command()
 @click.argument("name", type=click.Choice(["record", "window"]), required=False)
 def schema(name: str | None) -> None:
-    """Print the JSON Schema of the labelled record or of the share window.
+    """Print the JSON Schema of a record or a share window.
 
     With neither named, it prints both in one object, under the keys `record` and `window`.
     """

@@ -37,7 +37,7 @@ def _length(ctx: click.Context, param: click.Parameter, value: str) -> int | Non
 @click.option("--models", type=click.Path(exists=True, file_okay=False), help="A folder of the records' bundles.")
 @reading_options
 def shares(files: tuple[str, ...], window: int | None, bundle: str, models: str | None, reading: Reading) -> None:
-    """Estimate each topic's true share of the posts in FILES, or on standard input.
+    """Estimate each topic's true share of FILES or standard input.
 
     Prints one JSON object per window, with the counts, the shares corrected for the model's mistakes, and their 95%
     intervals. Raw posts are labelled with --bundle. Labelled records keep their scores.

@@ -28,7 +28,7 @@ def _settings(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
     help="Word vectors: a spaCy pipeline's folder or a .vec file.  [default: es_core_news_md, if it is installed]",
 )
 @click.option("--from", "start", metavar="B", help="Adapt this bundle to the rows, instead of starting afresh.")
-@click.option("--languages", default="", metavar="es,ca", help="Leave posts tagged with any other unlabelled.")
+@click.option("--languages", metavar="es,ca", help="Leave posts tagged with any other unlabelled.")
 @click.option("--name", help="Starts the `model` of each record.  [default: the folder's name]")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="The same seed gives the same bundle.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_settings, help="A recipe's setting.")
@@ -39,7 +39,7 @@ def train(
     recipe: str,
     vectors: str | None,
     start: str | None,
-    languages: str,
+    languages: str | None,
     name: str | None,
     seed: int,
     settings: dict[str, str],
@@ -58,7 +58,7 @@ def train(
     options = Options(_vectors(vectors), seed, settings, tweetcat.load(start) if start else None, show_progress)
     with labelled_files(files, reading) as corpus:
         bundle = training.train(
-            corpus, recipe, options, name=name or out.resolve().name, languages=languages.split(",")
+            corpus, recipe, options, name=name or out.resolve().name, languages=(languages or "").split(",")
         )
         write_bundle(bundle, out)
         scores = bundle.manifest.scores

@@ -15,7 +15,7 @@ from tweetcatd.kafka.interface import KafkaError
 @plan_options
 @options.connected
 def check(connection: Connection, **settings: Any) -> None:
-    """Test what `run` would need: settings, bundle, connection, topics and permissions.
+    """Test the settings, bundle, connection, topics and permissions.
 
     It takes the options of `run`, stops at the first fault, writes no message and does not join the group.
     """

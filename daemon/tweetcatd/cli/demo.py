@@ -13,7 +13,7 @@ from tweetcatd.signals import Signals
 @click.option("--seconds", type=click.FloatRange(1), help="End after this much live stream.  [default: 10 in a pipe]")
 @click.option("--browser/--no-browser", default=True, help="Open the live page, when run from a terminal.")
 def demo(seconds: float | None, browser: bool) -> None:
-    """Watch made-up election tweets go through Kafka and come out labelled.
+    """Watch made-up tweets go through Kafka and come out labelled.
 
     Runs the real daemon and the live page on librdkafka's mock cluster, so it needs no Java, Docker or network.
     On a terminal it goes on until Ctrl-C; anywhere else it ends by itself.

@@ -13,7 +13,7 @@ from tweetcatd.kafka.connection import Connection
 @options.group
 @options.connected
 def redrive(connection: Connection, input_topic: str, dead_letter_topic: str, group: str, again: bool) -> None:
-    """Send dead letters back to the input topic, once their cause is mended.
+    """Send dead letters back, once their cause is mended.
 
     Each letter is sent once, however often this runs, and its record keeps its first `source`.
     """

@@ -33,7 +33,7 @@ def shares(
     models: Path | None,
     bundle: str | None,
 ) -> None:
-    """Publish the true share of each topic, window by window, and serve the live page.
+    """Publish each topic's true share, and serve the live page.
 
     Run one for each --topic. Its own options are also variables such as TWEETCAT_SHARES_WINDOW, and keys under
     [shares] in the --config file.

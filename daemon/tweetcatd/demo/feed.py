@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import count
 
-import msgspec
+import orjson
 
 RATE = 90
 """Posts a second, when there is no football."""
@@ -32,7 +32,7 @@ class Feed:
             (topic,) = self._random.choices(list(weights), list(weights.values()))
             text, written = self._random.choice(self._posts[topic]), datetime.fromtimestamp(self._time, UTC)
             post = {"id": str(next(self._ids)), "text": text, "lang": "es", "created_at": written}
-            payloads.append(msgspec.json.encode(post))
+            payloads.append(orjson.dumps(post))
             self._time += self._random.expovariate(rate)
         return payloads
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
+import orjson
 from rich.cells import cell_len
 
 from tweetcat.training.evaluation.comparison import Comparison
@@ -27,7 +28,7 @@ def titles(result: Evaluation | Comparison) -> dict[str, str]:
 def as_json(result: Evaluation | Comparison) -> str:
     """The measures are top-level keys."""
     fields = msgspec.to_builtins(result)
-    return msgspec.json.encode({**fields.pop("measures"), **fields}).decode()
+    return orjson.dumps({**fields.pop("measures"), **fields}).decode()
 
 
 def describe_evaluation(result: Evaluation) -> str:
