@@ -5,7 +5,6 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 LANES = 16
@@ -35,7 +34,7 @@ def prefetch(typing: Any, array: Any) -> Any:
         (address,) = _starts(context, builder, signature, arrays, ir.IntType(8))
         hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # To read, to keep, as data.
         kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
-        builder.call(get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *hints])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), [address, *hints])
 
     return numba.void(array), emit
 
