@@ -21,7 +21,7 @@ def texts() -> list[str]:
 
 
 def small_tweets(texts: list[str]) -> list[bytes]:
-    """Flat JSON of about 300 bytes."""
+    """X API v2 tweets of about 300 bytes."""
     return [
         orjson.dumps(
             {

@@ -6,10 +6,12 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, suppress
-from urllib.request import urlopen
 
 import psutil
+
+from tests.chaos.replica import fetch
 
 DEMO = [sys.executable, "-m", "tweetcatd", "demo"]
 
@@ -38,8 +40,11 @@ def test_on_a_terminal_it_opens_the_page_and_stays_until_ctrl_c(election, tmp_pa
         while not re.search(rb"swapped in mid-stream.*latency p50", screen, re.S):
             screen += os.read(ours, 65_536)
         assert b"Ctrl-C" in screen
-        with urlopen((tmp_path / "opened").read_text().strip() + "state.json", timeout=30) as answer:
-            assert len(json.load(answer)["windows"]) > 30
+        state = (tmp_path / "opened").read_text().strip() + "state.json"
+        deadline = time.monotonic() + 60
+        while len(json.loads(fetch(state))["windows"]) <= 30:  # The page may still be reading the backlog.
+            assert time.monotonic() < deadline
+            screen += os.read(ours, 65_536)
         children = psutil.Process(demo.pid).children()
         os.killpg(demo.pid, signal.SIGINT)
         with suppress(OSError):

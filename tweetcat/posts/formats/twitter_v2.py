@@ -46,9 +46,12 @@ class Tweet(Struct, gc=False):
 
 
 def read(tweet: Tweet, included: Mapping[str | None, Tweet] = {}, users: Mapping[str | None, User] = {}) -> Post:
-    key, text, references = exact_id(tweet.id), tweet.whole_text(), tweet.references(included)
+    key, text, lang, created_at = exact_id(tweet.id), tweet.whole_text(), language(tweet.lang), utc(tweet.created_at)
     if text is None:
         raise Mismatch("a tweet without `text`")
+    if not tweet.referenced_tweets and len(tweet.edit_history_tweet_ids or ()) < 2:
+        return Post(key, text, "twitter", "post", None, lang, created_at)
+    references = tweet.references(included)
     original, quoted, parent = references.get("retweeted"), references.get("quoted"), references.get("replied_to")
     kind, ref_id = relation(
         exact_id(original.id) if original else None,
@@ -61,7 +64,7 @@ def read(tweet: Tweet, included: Mapping[str | None, Tweet] = {}, users: Mapping
         text = retweet_text(author.username if isinstance(author, User) else None, whole, text)
         quoted = original.references(included).get("quoted", quoted)
     quoted_text = quoted.whole_text() if quoted else None
-    return Post(key, text, "twitter", kind, ref_id, language(tweet.lang), utc(tweet.created_at), quoted_text)
+    return Post(key, text, "twitter", kind, ref_id, lang, created_at, quoted_text)
 
 
 class Includes(Struct, gc=False):

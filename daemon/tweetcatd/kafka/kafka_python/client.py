@@ -122,7 +122,11 @@ class Client:
         except errors.KafkaConfigurationError:
             raise
         except (errors.KafkaError, OSError) as error:
-            raise unreachable(self._servers, str(causes[0] if causes else error)) from None
+            reason = str(causes[0] if causes else error)
+            # It drops the broker's explanation if that arrives together with the end of the connection.
+            if "socket disconnected" in reason:
+                reason = "the broker hung up, as it does when authentication fails"
+            raise unreachable(self._servers, reason) from None
         finally:
             logger.removeFilter(remember)
             logger.setLevel(logging.NOTSET)
