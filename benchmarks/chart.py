@@ -1,6 +1,7 @@
 """Draws docs/speed.svg from the results that benchmarks.library and benchmarks.daemon left in build/."""
 
 import json
+import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -25,7 +26,7 @@ def main():
     daemon = json.loads(Path("build/daemon.json").read_bytes())["rates"]
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "speed", "font.family": "sans-serif"})
     figure, (upper, lower) = plt.subplots(2, figsize=(8, 5), height_ratios=(7, 3), layout="constrained")
-    tweets = {name: rate["per_cpu_second"] for name, rate in daemon.items() if "4 KB" not in name and "two" not in name}
+    tweets = {name: rate["per_cpu_second"] for name, rate in daemon.items() if not re.search("KB|two|v2", name)}
     draw(upper, "Kafka to Kafka, 300-byte tweets", tweets)
     upper.axvline(PEAK / 1000, color="#d55e00", linestyle="--", label="Twitter's record second")
     upper.legend(loc="lower right", frameon=False)

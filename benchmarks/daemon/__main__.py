@@ -37,6 +37,7 @@ def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) 
             if part == "rates":
                 workload.train_peers(models)
                 messages["statuses"] = workload.statuses(texts[:: round(2 / scale)])
+                messages["v2"] = workload.small_tweets(texts[:: round(1 / scale)], "author_id")
                 results["mean_bytes"] = {kind: sum(map(len, each)) // len(each) for kind, each in messages.items()}
                 results[part] = throughput.rates(kafka, models, messages, runs, only)
                 results["ratios"] = _print_rates(results[part])

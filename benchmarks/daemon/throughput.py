@@ -18,6 +18,7 @@ ROWS = {
     "tweetcat": (Contender(), "tweets", 2),
     "tweetcat, exactly once": (Contender(("--exactly-once",)), "tweets", 2),
     "tweetcat, two replicas": (Contender(("-X", "heartbeat.interval.ms=500"), replicas=2), "tweets", 2),
+    "tweetcat, X API v2": (Contender(), "v2", 2),
     "no classifier": (CEILING, "tweets", 2),
     "confluent-kafka + fastText": (FASTTEXT, "tweets", 1),
     "Quix Streams + fastText": (Contender(peer=("quix", "fasttext")), "tweets", 0.25),

@@ -20,8 +20,8 @@ def texts() -> list[str]:
     return list(unlabelled().values())
 
 
-def small_tweets(texts: list[str]) -> list[bytes]:
-    """X API v2 tweets of about 300 bytes."""
+def small_tweets(texts: list[str], author: str = "user_id") -> list[bytes]:
+    """Flat JSON of about 300 bytes. With the key `author_id`, they are X API v2 tweets instead."""
     return [
         orjson.dumps(
             {
@@ -29,7 +29,7 @@ def small_tweets(texts: list[str]) -> list[bytes]:
                 "text": text,
                 "lang": "es",
                 "created_at": f"{_START + timedelta(milliseconds=number):%Y-%m-%dT%H:%M:%S.%f}"[:23] + "Z",
-                "author_id": str(number * 7919),
+                author: str(number * 7919),
                 "like_count": number % 50,
             }
         )

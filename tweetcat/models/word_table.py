@@ -25,7 +25,7 @@ from tweetcat.text.scanner import Points, Words, scan
 
 KIND = "word-table"
 
-_CHUNK = 1000  # Texts scanned at a time: their letters stay in the processor's cache.
+_CHUNK = 250  # Texts scanned at a time: their letters stay in the processor's cache.
 
 
 @dataclass(frozen=True)
