@@ -63,14 +63,14 @@ def kafka_python(job: Job) -> None:
     consumer = KafkaConsumer(job.input, group_id=job.group, **common, **reading)
     producer = KafkaProducer(linger_ms=1000, batch_size=512 << 10, **common)
     while True:
-        if messages := [message for some in consumer.poll(100, BATCH).values() for message in some]:
+        if messages := [message for some in consumer.poll(1000, BATCH).values() for message in some]:
             now, sent = timestamp(), []
             for message, post, scores in zip(messages, *job.posts([each.value for each in messages]), strict=True):
                 value = orjson.dumps(record(post, scores, now, f"{job.input}/{message.partition}/{message.offset}"))
                 sent.append(producer.send(job.output, value, post["id"].encode(), timestamp_ms=message.timestamp))
             producer.flush()
             assert all(future.succeeded() for future in sent)
-            consumer.commit_async()
+            consumer.commit()
 
 
 def quix(job: Job) -> None:
