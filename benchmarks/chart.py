@@ -28,8 +28,8 @@ def main():
     figure, (upper, lower) = plt.subplots(2, figsize=(8, 5), height_ratios=(7, 3), layout="constrained")
     tweets = {name: rate["per_cpu_second"] for name, rate in daemon.items() if not re.search("KB|two|v2", name)}
     draw(upper, "Kafka to Kafka, 300-byte tweets", tweets)
-    upper.axvline(PEAK / 1000, color="#d55e00", linestyle="--", label="Twitter's record second")
-    upper.legend(loc="lower right", frameon=False)
+    upper.axvline(PEAK / 1000, color="#d55e00", linestyle="--")
+    upper.annotate("Twitter's record second ", (PEAK / 1000, 0), ha="right", va="center", color="#d55e00")
     draw(lower, "predict, batches of 1,000", {name: rate for name, rate in predict.items() if "," not in name})
     lower.set_xlabel("thousand tweets per CPU-second: median and range")
     figure.savefig("docs/speed.svg", metadata={"Date": None, "Creator": None})
