@@ -1,7 +1,8 @@
 """The contract that every Kafka client keeps, on a real broker."""
 
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
+from threading import Thread
 
 import pytest
 from confluent_kafka import Producer as RawProducer
@@ -50,8 +51,17 @@ def client(kafka, library):
 
 @pytest.fixture
 def keep():
+    def close(part):
+        # librdkafka can wait for ever in `close` if a rebalance is pending. The daemon bounds its own stop likewise.
+        (closer := Thread(target=part.close, daemon=True)).start()
+        closer.join(15)
+
+    def kept(part):
+        stack.callback(close, part)
+        return part
+
     with ExitStack() as stack:
-        yield lambda part: stack.enter_context(closing(part))
+        yield kept
 
 
 def fill(kafka, topic, count=10):
