@@ -7,7 +7,7 @@ demo: .venv/has-base  ## Watch tweets go through the daemon, with no Kafka of yo
 	$(BIN)/tweetcatd demo
 
 test: .venv/has-test .venv/has-recipes  ## Run the tests, on real Kafka if Java and Maven are installed
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest
 
 lint: .venv/has-test .venv/has-recipes .venv/has-lint
 	$(BIN)/ruff check
