@@ -94,6 +94,6 @@ class ExactlyOnce:
         # A commit that timed out may have gone through. Once the old producer is fenced, the group's offsets tell.
         self.outlet.restart()
         self.intake.hold()
-        # kafka-python discards a join that ends between two polls, so poll without a break until the group settles.
+        # Until the group has settled, the next transaction would be refused too.
         self.outlet.insist(self.intake.consumer.membership)
         self.outlet.insist(self.intake.drop_committed)

@@ -6,7 +6,9 @@ from threading import Thread
 
 import pytest
 from confluent_kafka import Producer as RawProducer
+from confluent_kafka.admin import NewPartitions
 
+from tests.cluster.kafka import finish
 from tests.daemon.running import configure, until
 from tweetcat.errors import TweetcatError
 from tweetcatd.kafka.connection import Connection
@@ -33,8 +35,8 @@ class Member:
     def lost(self, partitions):
         self.owned.difference_update(partitions)
 
-    def poll(self, limit=100):
-        messages = self.consumer.poll(limit, 0.1)
+    def poll(self, limit=100, timeout=0.1):
+        messages = self.consumer.poll(limit, timeout)
         self.read += messages.values
         self.offsets |= messages.next_offsets()
         return messages
@@ -104,6 +106,24 @@ def test_a_new_group_starts_at_the_beginning_and_commits_only_when_told(kafka, c
     member.consumer.commit({1: 4}, metadata="note")
     assert member.consumer.committed(range(3)) == {1: Commit(4, "note")}
     assert member.consumer.extents() == dict.fromkeys(range(3), Extent(0, 10))
+
+
+def test_a_join_that_ends_between_two_polls_counts(kafka, client, topics, keep):
+    member = Member(keep(client.consumer(topics.input, topics.group)))
+    until(lambda: member.poll(timeout=0) is None or len(member.owned) == 3, timeout=30, pause=0.2)
+    assert member.consumer.membership()
+
+
+def test_a_new_partition_is_picked_up_even_if_the_join_outlasts_a_poll(kafka, library, topics, keep):
+    refresh = "topic.metadata.refresh.interval.ms" if library == "confluent" else "metadata.max.age.ms"
+    client = Connection(kafka.bootstrap, library, {refresh: "500"}).open()
+    member = Member(keep(client.consumer(topics.input, topics.group)))
+    until(lambda: member.poll() is None or len(member.owned) == 3, pause=0)
+    admin = kafka.admin()
+    finish(admin.create_partitions([NewPartitions(topics.input, 4)]))
+    until(lambda: member.poll(timeout=0) is None or len(member.owned) == 4, timeout=30, pause=0.2)
+    kafka.produce(topics.input, [b"new"], partition=3)
+    assert member.read_until(1) == [b"new"]
 
 
 def test_input_in_every_compression_is_read(kafka, client, topics, keep):

@@ -14,6 +14,7 @@ from kafka.structs import MemberState
 
 from tweetcatd.kafka.interface import REQUEST_SECONDS, Commit, Extent, KafkaError, Messages, Offsets, Rebalances
 from tweetcatd.kafka.kafka_python.errors import translated
+from tweetcatd.kafka.kafka_python.joining import finish_joins
 
 log = structlog.get_logger()
 
@@ -53,6 +54,7 @@ class Listener(AsyncConsumerRebalanceListener):  # type: ignore[misc]
 
 class Consumer:
     def __init__(self, consumer: KafkaConsumer, topic: str) -> None:
+        finish_joins(consumer)
         self._consumer = consumer
         self._topic = topic
         self._listener: Listener | None = None
