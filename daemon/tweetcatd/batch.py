@@ -1,10 +1,12 @@
 """A batch of Kafka messages, labelled and ready to send."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.labelling import Labelled, label_payloads
+from tweetcat.models.scorer import CHUNK
 from tweetcat.posts.decoding import Decoder
 from tweetcatd.kafka.interface import NOW, Messages
 from tweetcatd.letters import FIRST_SOURCE, Letter, dead_letter, note
@@ -27,15 +29,22 @@ class Batch:
     labelled: Labelled
     # One entry for each record. A result page gives many records, and a notice none.
     rows: Sequence[int]
-    values: list[bytes]
     timestamps: Sequence[int]
 
     skipped: int
     dead_letters: list[Letter]
 
+    def chunks(self) -> Iterator[tuple[list[bytes], Sequence[str], Sequence[int]]]:
+        """The records' values, keys and timestamps. Each chunk's values reuse the memory that the last one's had."""
+        values, ids = self.labelled.messages(), self.labelled.ids
+        for start in range(0, len(ids), CHUNK):
+            yield list(islice(values, CHUNK)), ids[start : start + CHUNK], self.timestamps[start : start + CHUNK]
+
     def letters(self) -> list[Letter]:
         """Everything to send, one object each. Only a failed delivery needs this slower form."""
-        records = zip(map(str.encode, self.labelled.ids), self.values, self.rows, self.timestamps, strict=True)
+        records = zip(
+            map(str.encode, self.labelled.ids), self.labelled.messages(), self.rows, self.timestamps, strict=True
+        )
         return [Letter(self.route.output, *record) for record in records] + self.dead_letters
 
 
@@ -47,17 +56,16 @@ class Labeller:
 
     def label(self, bundle: Bundle, messages: Messages) -> Batch:
         sources = self._sources(messages)
-        labelled, decoded = label_payloads(bundle, self.decoder, messages.values, sources, text=self.text)
+        outcomes = label_payloads(bundle, self.decoder, messages.values, sources, text=self.text)
         timestamps = messages.timestamps
-        if decoded.rows != range(len(messages)) or min(timestamps, default=NOW) < 0:
-            timestamps = [max(timestamps[row], NOW) for row in decoded.rows]
+        if outcomes.rows != range(len(messages)) or min(timestamps, default=NOW) < 0:
+            timestamps = [max(timestamps[row], NOW) for row in outcomes.rows]
         dead = [
             dead_letter(self.route.dead, messages, each.row, sources[each.row], each.reason, each.detail)
-            for each in decoded.unreadable
+            for each in outcomes.unreadable
         ]
-        values = labelled.encode()
         return Batch(
-            self.route, bundle, messages, sources, labelled, decoded.rows, values, timestamps, decoded.skipped, dead
+            self.route, bundle, messages, sources, outcomes.labelled, outcomes.rows, timestamps, outcomes.skipped, dead
         )
 
     def _sources(self, messages: Messages) -> list[str]:

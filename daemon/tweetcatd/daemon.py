@@ -26,7 +26,7 @@ class Abandoned(Exception):
 class Daemon:
     def __init__(self, plan: Plan, client: Client, models: Models, metrics: Metrics) -> None:
         self.intake = Intake(client.consumer(plan.route.input, plan.route.group), metrics)
-        self.shadow = Shadow(models, metrics)
+        self.shadow = Shadow(models, plan.labeller.decoder, metrics)
         self._outlet = Outlet(client, metrics, self._hold, plan.new_transactional_id())
         self._plan = plan
         self._models = models

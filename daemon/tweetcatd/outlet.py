@@ -34,7 +34,8 @@ class Outlet:
     def deliver(self, batch: Batch) -> list[bytes]:
         """Returns the records that the broker refused for good, for which dead letters went instead."""
         with self._metrics.stages.time("produce"):
-            self._producer.send(batch.route.output, batch.values, batch.labelled.ids, batch.timestamps)
+            for chunk in batch.chunks():
+                self._producer.send(batch.route.output, *chunk)
             self._send(batch.dead_letters)
         with self._metrics.stages.time("acknowledge"):
             failures = self._flush()

@@ -5,9 +5,11 @@ from pkgutil import walk_packages
 
 import tweetcat
 import tweetcatd
+from tweetcat.labelling import label_posts
+from tweetcat.posts.post import Post
 
 for module in walk_packages(tweetcatd.__path__, "tweetcatd."):
     if not module.name.endswith("__main__"):
         import_module(module.name)
 for name in ("election", "topics"):
-    tweetcat.load(name).explain("Hoy se vota")
+    label_posts(tweetcat.load(name), [Post(text="Hoy se vota")], ["here"], explain=True)

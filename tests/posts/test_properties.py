@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tests.posts.messages import NOTICES, POSTS, encoded
 from tweetcat.errors import TweetcatError
-from tweetcat.posts.dates import utc
+from tweetcat.posts.dates import all_in_utc, utc
 from tweetcat.posts.decoding import Decoder
 from tweetcat.posts.files import read_posts
 from tweetcat.posts.post import Post
@@ -74,6 +74,17 @@ def test_batching_never_changes_a_post(payloads):
 def test_a_date_is_in_one_form_or_null(written):
     date = utc(written)
     assert date is None or (len(date) == 24 and utc(date) == date)
+
+
+@given(
+    st.lists(
+        st.none()
+        | st.integers()
+        | st.from_regex(r"[02]0[02]0-[01][02]-[023][019]T[12]4:00:[56]0\.123Z ?", fullmatch=True)
+    )
+)
+def test_dates_are_passed_over_together_only_if_none_would_change(dates):
+    assert all_in_utc(dates) == (list(map(utc, dates)) == dates)
 
 
 @given(st.text("'=+-@ \ta"))

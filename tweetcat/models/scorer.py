@@ -11,6 +11,9 @@ from tweetcat.errors import BundleError
 Parts = Mapping[str, NDArray[Any] | bytes]
 """A model as data. An array is stored as NAME.npy, and bytes under the name itself."""
 
+CHUNK = 250
+"""As many texts as stay in the processor's cache while they are worked on."""
+
 
 class Scores(NamedTuple):
     probabilities: NDArray[np.floating]
@@ -18,6 +21,13 @@ class Scores(NamedTuple):
     has_text: NDArray[np.bool_]
     words: int = 0
     unknown_words: int = 0
+
+    @classmethod
+    def join(cls, chunks: Sequence["Scores"]) -> "Scores":
+        if len(chunks) == 1:
+            return chunks[0]
+        probabilities, has_text, words, unknown_words = zip(*chunks, strict=True)
+        return cls(np.concatenate(probabilities), np.concatenate(has_text), sum(words), sum(unknown_words))
 
 
 class Scorer(Protocol):

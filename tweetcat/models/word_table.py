@@ -20,12 +20,10 @@ from tweetcat.errors import BundleError
 from tweetcat.models import kernels
 from tweetcat.models.intrinsics import LANES
 from tweetcat.models.kernels import BLOCKS, MOST_WORDS, NGRAM_LETTERS, NO_GATE, Floats, Hashes, Numbers
-from tweetcat.models.scorer import Parts, Scores, array
+from tweetcat.models.scorer import CHUNK, Parts, Scores, array
 from tweetcat.text.scanner import Points, Words, scan
 
 KIND = "word-table"
-
-_CHUNK = 250  # Texts scanned at a time: their letters stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -72,10 +70,8 @@ class WordTable:
         self._data = slots, _padded(table.words, width, blank=1), _padded(table.ngrams, width), int(table.taught)
 
     def score(self, texts: Sequence[str]) -> Scores:
-        if len(texts) > _CHUNK:
-            chunks = (self.score(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK))
-            probabilities, has_text, counted, unknown = zip(*chunks, strict=True)
-            return Scores(np.concatenate(probabilities), np.concatenate(has_text), sum(counted), sum(unknown))
+        if len(texts) > CHUNK:
+            return Scores.join([self.score(texts[start : start + CHUNK]) for start in range(0, len(texts), CHUNK)])
         words = scan(texts)
         sums, count, unknown_count = self._sums(words, words.bounds, words.has_text)
         scores = to_probabilities(self._logits(sums), self._multi_label, self._gate)

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
+from msgspec import UNSET
+
 from tweetcat.posts import limits
+from tweetcat.posts.dates import all_in_utc, utc
 from tweetcat.posts.formats import other
 from tweetcat.posts.formats.shape import Found, Mismatch, Shortcut
 from tweetcat.posts.ids import exact_id
@@ -27,11 +30,11 @@ class Decoded:
     unreadable: list[Unreadable]
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> "Decoded":
+    def of(cls, outcomes: Sequence[Outcome], first: int = 0) -> "Decoded":
         if set(map(type, outcomes)) <= {Post}:
-            return cls(cast("list[Post]", outcomes), range(len(outcomes)), 0, [])
+            return cls(cast("list[Post]", outcomes), range(first, first + len(outcomes)), 0, [])
         posts, rows, skipped, unreadable = [], [], 0, []
-        for row, outcome in enumerate(outcomes):
+        for row, outcome in enumerate(outcomes, first):
             if isinstance(outcome, Post):
                 posts.append(outcome)
                 rows.append(row)
@@ -63,7 +66,8 @@ class Decoder:
         self._text_field, self._id_field, self._keep = text_field, id_field, tuple(keep)
         self._shortcut: Shortcut | None = None
 
-    def decode(self, payloads: Sequence[bytes | None]) -> Decoded:
+    def decode(self, payloads: Sequence[bytes | None], first: int = 0) -> Decoded:
+        """`first` is the row of the first of them."""
         # No text in a message this short can be past its limit, so the shortcut has nothing to check.
         quick = max(map(len, filter(None, payloads)), default=0) <= limits.MAX_TEXT_CHARACTERS
         outcomes: list[Any] = []
@@ -78,8 +82,12 @@ class Decoder:
                     pass
             else:
                 next(waiting)
-            outcomes.append(self._outcome(payloads[len(outcomes)], len(outcomes)))
-        return Decoded.of(outcomes)
+            outcomes.append(self._outcome(payloads[len(outcomes)], first + len(outcomes)))
+        decoded = Decoded.of(outcomes, first)
+        if not all_in_utc([post.created_at for post in decoded.posts]):
+            for post in decoded.posts:
+                post.created_at = utc(post.created_at)
+        return decoded
 
     def _outcome(self, payload: bytes | None, row: int) -> Outcome:
         if payload and len(payload) > limits.MAX_MESSAGE_BYTES:
@@ -118,5 +126,5 @@ class Decoder:
         if self._keep:
             posts = _posts(found)
             for post, extra in zip(posts, kept(message, self._keep, len(posts)), strict=True):
-                post.extra = None if post.kind == "delete" else extra
+                post.extra = UNSET if post.kind == "delete" else extra
         return found

@@ -2,13 +2,13 @@
 
 from typing import Any, Literal
 
-import msgspec
+from msgspec import UNSET, Struct, UnsetType
 
 Kind = Literal["post", "reply", "retweet", "quote", "edit", "delete"]
 
 
-class Post(msgspec.Struct, gc=False):
-    """The fields of a labelled record that come from the input. A post without an id takes its source as one."""
+class Post(Struct, gc=False):
+    """The first fields of a labelled record, written just as they are. A post without an id takes its source as one."""
 
     id: str | None = None
     text: str | None = None
@@ -18,4 +18,4 @@ class Post(msgspec.Struct, gc=False):
     lang: str | None = None
     created_at: str | None = None
     quoted_text: str | None = None
-    extra: dict[str, Any] | None = None
+    extra: dict[str, Any] | UnsetType = UNSET

@@ -10,9 +10,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _njit: Any = numba.njit
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba's own first imports its whole compiler and SciPy, which is nearly half of a warm start."""
+        return self._load_overload(sig, target_context)
 
 
 def inlined(function: Function) -> Function:
@@ -27,11 +34,11 @@ def kernel(function: Function) -> Function:
     """
     dispatcher = _njit(function, error_model="numpy", _nrt=False)
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(function)
     except RuntimeError:  # Neither NUMBA_CACHE_DIR, the install nor the home folder can be written.
         with suppress(OSError):
             numba.config.CACHE_DIR = _temporary_cache()  # type: ignore[attr-defined]
-            dispatcher.enable_caching()
+            dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 
 

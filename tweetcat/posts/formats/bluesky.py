@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
@@ -63,7 +62,7 @@ def read(event: Event) -> Post | None:
     if not commit.rkey or not (uri := exact_id(f"at://{event.did}/{commit.collection}/{commit.rkey}")):
         raise Mismatch("a Jetstream commit without a usable `rkey`")
     if commit.operation == "delete":
-        return Post(uri, None, "bluesky", "delete", created_at=utc(event.time_us or event.time))
+        return Post(uri, None, "bluesky", "delete", created_at=event.time_us or event.time)
     record: Record = _record(commit.record) or Record()
     kind, ref_id = relation(
         _uri(record.subject),
@@ -72,7 +71,7 @@ def read(event: Event) -> Post | None:
         _uri(record.reply.parent) if record.reply else None,
     )
     lang = language(record.langs[0]) if record.langs else None
-    return Post(uri, record.text, "bluesky", kind, ref_id, lang, utc(record.created_at))
+    return Post(uri, record.text, "bluesky", kind, ref_id, lang, record.created_at)
 
 
 def _uri(link: Link | None) -> str | None:

@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Shape, language, relation
 from tweetcat.posts.formats.twitter_v1 import deletion
 from tweetcat.posts.ids import exact_id
@@ -27,7 +26,7 @@ def read(status: Status) -> Post:
     kind, ref_id = relation(None, None, None, exact_id(status.in_reply_to_status_id))
     text = status.text and unescape(status.text)
     kind = "retweet" if status.retweet else kind
-    return Post(exact_id(status.id), text, "twitter", kind, ref_id, language(status.lang), utc(status.created_at))
+    return Post(exact_id(status.id), text, "twitter", kind, ref_id, language(status.lang), status.created_at)
 
 
 class Deletion(Struct, rename="pascal", forbid_unknown_fields=True):

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Never, Shape
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
@@ -45,7 +44,7 @@ def read(flat: Flat) -> Post:
         "post",
         None,
         flat.lang,
-        utc(flat.created_at) if flat.created_at else None,
+        flat.created_at,
         flat.quoted_text and unescape(flat.quoted_text),
     )
 

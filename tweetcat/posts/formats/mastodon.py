@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation, retweet_text
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
@@ -68,7 +67,7 @@ def read(status: Status) -> Post | None:
     )
     quoted_text = quoted.text() if quoted and quoted.visibility in _PUBLIC else None
     lang = language(original.language)
-    return Post(key, text, "mastodon", kind, ref_id, lang, utc(status.created_at), quoted_text or None)
+    return Post(key, text, "mastodon", kind, ref_id, lang, status.created_at, quoted_text or None)
 
 
 class Event(Struct):

@@ -4,7 +4,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Shape
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Kind, Post
@@ -25,7 +24,7 @@ def read(record: Record) -> Post:
     """The texts stay as they are: their entities have been decoded once already."""
     return Post(
         exact_id(record.id), record.text, record.platform, record.kind, record.ref_id, record.lang,
-        utc(record.created_at), record.quoted_text,
+        record.created_at, record.quoted_text,
     )  # fmt: skip
 
 

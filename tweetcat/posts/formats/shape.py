@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 from tweetcat.posts.post import Kind, Post
 
 Found = Post | list[Post] | None
-"""A post, a page of them, or nothing to label."""
+"""A post, a page of them, or nothing to label. `created_at` is left as it was written, for the decoder to convert."""
 
 Never = Annotated[int, Meta(gt=0, lt=0)]
 """No value fits, so a message that has a field of this type is refused."""

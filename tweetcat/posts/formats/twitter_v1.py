@@ -4,7 +4,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation, retweet_text
 from tweetcat.posts.ids import exact_id
 from tweetcat.posts.post import Post
@@ -64,7 +63,7 @@ def read(status: Status) -> Post:
     if kind == "post" and text.startswith("RT @"):  # Archives keep no more of a retweet than this.
         kind = "retweet"
     quoted_text = quoted.whole_text() if quoted else None
-    return Post(key, text, "twitter", kind, ref_id, language(status.lang), utc(status.created_at), quoted_text)
+    return Post(key, text, "twitter", kind, ref_id, language(status.lang), status.created_at, quoted_text)
 
 
 def previous_version(key: str | None, versions: list[str] | None) -> str | None:
@@ -90,10 +89,10 @@ def read_deletion(notice: DeleteNotice) -> Post | None:
     return deletion(status.key(), notice.delete.timestamp_ms) if status else None
 
 
-def deletion(key: str | None, moment: object = None) -> Post:
+def deletion(key: str | None, moment: Any = None) -> Post:
     if not key:
         raise Mismatch("a deletion without an exact id")
-    return Post(key, None, "twitter", "delete", created_at=utc(moment))
+    return Post(key, None, "twitter", "delete", created_at=moment)
 
 
 class ArchiveEntry(Struct):

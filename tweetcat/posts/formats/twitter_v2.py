@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from tweetcat.posts.dates import utc
 from tweetcat.posts.formats.shape import Mismatch, Shape, language, relation, retweet_text
 from tweetcat.posts.formats.twitter_v1 import deletion, previous_version
 from tweetcat.posts.ids import exact_id
@@ -46,7 +45,7 @@ class Tweet(Struct, gc=False):
 
 
 def read(tweet: Tweet, included: Mapping[str | None, Tweet] = {}, users: Mapping[str | None, User] = {}) -> Post:
-    key, text, lang, created_at = exact_id(tweet.id), tweet.whole_text(), language(tweet.lang), utc(tweet.created_at)
+    key, text, lang, created_at = exact_id(tweet.id), tweet.whole_text(), language(tweet.lang), tweet.created_at
     if text is None:
         raise Mismatch("a tweet without `text`")
     if not tweet.referenced_tweets and len(tweet.edit_history_tweet_ids or ()) < 2:
