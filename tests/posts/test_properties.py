@@ -16,7 +16,7 @@ from tweetcat.posts.dates import all_in_utc, utc
 from tweetcat.posts.decoding import Decoder
 from tweetcat.posts.files import read_posts
 from tweetcat.posts.post import Post
-from tweetcat.posts.spreadsheet import as_text, unguarded
+from tweetcat.posts.spreadsheet import as_text, csv_bytes, unguarded
 from tweetcat.training.corpora import read_corpus
 
 MESSAGES = [message for message, *_ in POSTS.values()] + NOTICES
@@ -85,6 +85,15 @@ def test_a_date_is_in_one_form_or_null(written):
 )
 def test_dates_are_passed_over_together_only_if_none_would_change(dates):
     assert all_in_utc(dates) == (list(map(utc, dates)) == dates)
+
+
+CELLS = st.none() | st.text("a1-'=\",\r\n ñ", max_size=3)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS | st.integers(), st.none() | st.sampled_from([0.0, 0.0001, 1.0]))))
+def test_csv_is_written_as_the_standard_library_would(rows):
+    csv.writer(expected := io.StringIO()).writerows(map(as_text, row) for row in rows)
+    assert csv_bytes(rows).decode() == expected.getvalue()
 
 
 @given(st.text("'=+-@ \ta"))

@@ -13,7 +13,7 @@ import msgspec
 from rich.cells import cell_len, set_cell_size
 
 from tweetcat.labelling import Labelled
-from tweetcat.posts.spreadsheet import BOM, as_text, csv_bytes
+from tweetcat.posts.spreadsheet import BOM, as_text, csv_bytes, csv_of_columns
 from tweetcat.records import Record
 
 _FIRST = (
@@ -48,18 +48,17 @@ def as_csv(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:
     scores = [f"score_{label}" for label in columns.labels]
     kept = [f"extra.{path}" for path in columns.keep]
     yield BOM + csv_bytes([[*_FIRST, "labels", *scores, *_LAST, *kept, *["explanation"] * columns.explain]])
-    first, last, unscored = attrgetter(*_FIRST), attrgetter(*_LAST), [None] * len(scores)
+    first, last, unscored = attrgetter(*_FIRST), attrgetter(*_LAST), dict.fromkeys(columns.labels)
     for batch in batches:
-        yield csv_bytes(
-            (
-                *first(record),
-                "|".join(record.labels),
-                *(record.scores.values() if record.scores else unscored),
-                *last(record),
-                *_additions(record, columns),
-            )
-            for record in batch.records
+        records = batch.records
+        parts = (
+            map(first, records),
+            [("|".join(record.labels),) for record in records],
+            [(record.scores or unscored).values() for record in records],
+            map(last, records),
+            [_additions(record, columns) for record in records if columns.keep or columns.explain],
         )
+        yield csv_of_columns(column for rows in parts for column in zip(*rows, strict=True))
 
 
 def as_table(batches: Iterable[Labelled], columns: Columns) -> Iterator[bytes]:

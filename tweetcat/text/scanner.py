@@ -59,7 +59,7 @@ def words(text: str) -> list[str]:
 
 def scan(texts: Sequence[str]) -> Words:
     texts = [unescape(text) if "&" in text else text for text in texts]
-    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    points = np.array(["".join(texts)]).view(np.uint32)
     lengths = np.fromiter(map(len, texts), np.uint32, len(texts))
     room = _WIDEST * len(points) + len(texts) + 1  # The worst case. Memory that is never written costs nothing.
     letters, starts, ends = np.empty((3, room), np.uint32)
@@ -75,7 +75,7 @@ def scan(texts: Sequence[str]) -> Words:
 
 
 def _learn(points: Points) -> None:
-    for point in set(points[_FOLDED[points] == _NEW].tolist()):
+    for point in set(points[_FOLDED.take(points) == _NEW].tolist()):
         folded = fold(chr(point))[:_WIDEST]
         _EXPANSIONS[point, : len(folded)] = folded
         _FOLDED[point] = folded[0] if len(folded) == 1 and folded != [TILDE] else _SEVERAL + len(folded)

@@ -30,8 +30,7 @@ class Status(Struct, gc=False):
     full_text: str | None = None
     in_reply_to_status_id: Any = None
     in_reply_to_status_id_str: str | None = None
-    user: User | str | int | None = None
-    retweeted_status: "Status | None" = None
+    retweeted_status: "Original | None" = None
     quoted_status_id_str: str | None = None
     quoted_status: "Status | None" = None
     extended_tweet: Extended | None = None
@@ -45,6 +44,12 @@ class Status(Struct, gc=False):
     def whole_text(self) -> str | None:
         text = (self.extended_tweet and self.extended_tweet.full_text) or self.full_text or self.text
         return text and unescape(text)
+
+
+class Original(Status, gc=False):
+    """The only author who is read is that of a retweeted status, whom the retweet's text names."""
+
+    user: User | str | int | None = None
 
 
 def read(status: Status) -> Post:
