@@ -48,7 +48,7 @@ class Service:
 def start_shares(kafka, tmp_path):
     started = []
 
-    def start(topics, *options):
+    def start(topics, *options, kafka=kafka):
         started.append(Service(kafka, topics, tmp_path / f"shares-{len(started)}.log", *options))
         return started[-1]
 

@@ -13,6 +13,7 @@ from tests.cluster.fixtures import fresh_topics
 from tests.shares.records import CAMPAIGN, POLICY, START, deletion, iso, record
 from tests.shares.test_command import run, shares
 from tweetcat.bundles.publishing import publish
+from tweetcatd.kafka.connection import CLIENTS
 
 
 def published(kafka, topics, *, final):
@@ -114,3 +115,20 @@ def test_after_kill_9_the_windows_are_those_of_an_undisturbed_run(kafka, topics,
     changed = start_shares(topics, "--window", "1m")
     assert changed.process.wait(60) == 1
     assert "windows of 1 s" in changed.log.read_text()
+
+
+def test_a_frozen_broker_does_not_hold_up_a_stop(fragile_kafka, start_shares):
+    (broker,) = fragile_kafka.brokers
+    with fresh_topics(fragile_kafka) as topics:
+        services = [start_shares(topics, "--client", client, kafka=fragile_kafka) for client in CLIENTS]
+        for service in services:
+            service.logged("started")
+        broker.freeze()
+        time.sleep(1)
+        for service in services:
+            service.process.terminate()
+        deadline = time.monotonic() + 8
+        try:
+            assert [service.process.wait(deadline - time.monotonic()) for service in services] == [0, 0]
+        finally:
+            broker.thaw()

@@ -2,6 +2,7 @@
 
 import gc
 from pathlib import Path
+from threading import Event
 
 import click
 
@@ -10,6 +11,8 @@ from tweetcatd.cli import options
 from tweetcatd.cli.settings import Address, setting
 from tweetcatd.kafka.connection import Connection
 from tweetcatd.signals import Signals
+
+_STOP_SECONDS = 6.0
 
 
 @click.command()
@@ -46,14 +49,24 @@ def shares(
     from tweetcatd.shares.page.board import Board
     from tweetcatd.shares.page.server import serve_page
     from tweetcatd.shares.publisher import Publisher
+    from tweetcatd.stopping import run_until, then_exit
 
     options.refuse_same({"--output-topic": output_topic, "--topic": topic})
     board = Board(Shelf([folder for folder in (models, bundle and locate(bundle)) if folder]))
     port = serve_page(listen, board)
-    client = connection.open(read=(output_topic, topic), write=(topic,))
-    publisher = Publisher(client, board, labelled=output_topic, topic=topic, group=group, length=window, grace=grace)
-    gc.freeze()
-    gc.set_threshold(50_000)  # A batch makes thousands of objects and no cycles.
-    host = f"[{listen[0]}]" if ":" in listen[0] else listen[0]
-    structlog.get_logger().info("started", input=output_topic, output=topic, page=f"http://{host}:{port}/", port=port)
-    publisher.run(signals.stop)
+    page = f"http://[{listen[0]}]:{port}/" if ":" in listen[0] else f"http://{listen[0]}:{port}/"
+    started = Event()
+
+    def loop() -> None:
+        client = connection.open(read=(output_topic, topic), write=(topic,))
+        publisher = Publisher(
+            client, board, labelled=output_topic, topic=topic, group=group, length=window, grace=grace
+        )
+        gc.freeze()
+        gc.set_threshold(50_000)  # A batch makes thousands of objects and no cycles.
+        started.set()
+        structlog.get_logger().info("started", input=output_topic, output=topic, page=page, port=port)
+        publisher.run(signals.stop)
+
+    with then_exit(connection.hide_secrets):
+        run_until(signals.stop, loop, started.is_set, _STOP_SECONDS)

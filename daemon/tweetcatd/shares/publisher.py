@@ -54,7 +54,7 @@ class Publisher:
             self._report()
             self._board.ready = self._reader.caught_up
             if self._delivered(stop):
-                self._reader.save(self._timeline.first_open, self._timeline.needed_from(self._beats.now))
+                self._save(last=stop.is_set())
 
     def _take(self, messages: Messages) -> None:
         entries, rows = read_entries(messages.values)
@@ -87,6 +87,15 @@ class Publisher:
         if failures:
             raise KafkaError(f"Could not write to {self._topic}: {failures[0].detail}")
         return failures is not None
+
+    def _save(self, *, last: bool) -> None:
+        """The process does not outlive its loop, so only the last checkpoint has to be waited for."""
+        try:
+            self._reader.save(self._timeline.first_open, self._timeline.needed_from(self._beats.now), wait=last)
+        except KafkaError as error:
+            if not last:
+                raise
+            log.warning("the last checkpoint was not saved; its records will be read again", error=str(error))
 
     def _report(self) -> None:
         # A restart reads some posts of final windows again, and those were not late.

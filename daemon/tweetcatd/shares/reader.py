@@ -60,9 +60,9 @@ class Reader:
             if position >= self._backlog.get(partition, 0):
                 self._backlog.pop(partition, None)
 
-    def save(self, first_open: int, beat: int) -> None:
+    def save(self, first_open: int, beat: int, *, wait: bool) -> None:
         metadata = msgspec.json.encode(Checkpoint(self.checkpoint.length, first_open)).decode()
-        self._consumer.commit({**self._next, **self._beats.rewind_to(beat)}, metadata=metadata, wait=False)
+        self._consumer.commit({**self._next, **self._beats.rewind_to(beat)}, metadata=metadata, wait=wait)
 
     def _follow(self, offsets: Offsets) -> None:
         self._pause(set())
