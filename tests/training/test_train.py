@@ -7,11 +7,14 @@ from click.testing import CliRunner
 import tweetcat
 from tests.tiny import written, written_multi
 from tweetcat import TweetcatError
+from tweetcat.bundles.storage import write_bundle
 from tweetcat.cli import main
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.folds import folds
 from tweetcat.training.measures import macro_f1
 from tweetcat.training.recipe import Options
+from tweetcat.training.reference import with_reference
+from tweetcat.training.sampling.picking import pick
 from tweetcat.training.table import ridge
 from tweetcat.training.train import train
 
@@ -20,10 +23,15 @@ def f1(bundle, corpus):
     return macro_f1(corpus.truth, bundle.decide(bundle.predict_proba(corpus.texts)))
 
 
-def run_train(folder, corpus, *arguments):
+def save(file, corpus):
     labels = [corpus.labels[column] for column in corpus.truth.argmax(axis=1)]
     rows = (json.dumps({"text": text, "label": label}) for text, label in zip(corpus.texts, labels, strict=True))
-    (file := folder / "rows.jsonl").write_text("\n".join(rows))
+    file.write_text("\n".join(rows))
+    return file
+
+
+def run_train(folder, corpus, *arguments):
+    file = save(folder / "rows.jsonl", corpus)
     return CliRunner().invoke(main, ["train", str(file), "--out", str(folder / "my model"), *map(str, arguments)])
 
 
@@ -119,3 +127,37 @@ def test_a_shipped_bundle_learns_a_new_hashtag_from_rows_with_one_label():
     assert old.predict(["#Zorblax"]) != adapted.predict(["#Zorblax"]) == ["campaign"]
     assert adapted.predict(["Hay que subir las pensiones y el salario mínimo"]) == ["policy"]
     assert (adapted.labels, adapted.manifest.languages) == (old.labels, old.manifest.languages)
+
+
+def test_a_random_sheet_gives_the_reference_of_a_bundle_trained_on_hard_posts(tmp_path):
+    old, pool, sample = train(written(0, 4)), written(1, 4), written(2, 4)
+    write_bundle(old, tmp_path / "old")
+    picked, options = pool.select(pick(pool.texts, old, 60)), ["--vectors", "none", "--from", tmp_path / "old"]
+    assert "--reference" in run_train(tmp_path, picked, *options).stderr
+    skewed = tweetcat.load(tmp_path / "my model")
+    result = run_train(tmp_path, picked, *options, "--reference", save(tmp_path / "test.jsonl", sample))
+    assert result.exit_code == 0 and "--reference" not in result.stderr
+    bundle = tweetcat.load(tmp_path / "my model")
+
+    scores = bundle.predict_proba(written(3, 4).texts)
+    assert (scores == skewed.predict_proba(written(3, 4).texts)).all()
+    gaps = [abs(scores.max(axis=1).mean() - each.manifest.reference.confidence) for each in (bundle, skewed)]
+    assert gaps[0] < 0.07 < gaps[1]
+    assert np.allclose(bundle.held_out.probabilities, bundle.predict_proba(sample.texts))
+    assert (bundle.held_out.truth == sample.truth).all()
+    assert (bundle.held_out.fingerprints == skewed.held_out.fingerprints).all()  # So the sheet is still a fair test.
+    assert f"| reference | {len(sample)} rows of test.jsonl |" in (tmp_path / "my model" / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("sample", "message"),
+    [
+        (written(0, 2), "not trained on, and election-written.tsv has 0"),
+        (written(1, 2).select(range(49)), "needs 50"),
+        (written_multi(1, 2), "have several"),
+        (Corpus.of(["Hola"], [["sport"]]), "has no label 'sport'"),
+    ],
+)
+def test_an_unfit_reference_is_refused(tiny, sample, message):
+    with pytest.raises(TweetcatError, match=message):
+        with_reference(tweetcat.load(tiny), sample)

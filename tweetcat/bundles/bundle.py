@@ -15,7 +15,7 @@ from tweetcat.models.scorer import Parts, Scores, array
 
 
 class HeldOut(NamedTuple):
-    """For each training row: its scores from a model that had not seen it, its labels, and its fingerprint."""
+    """Labelled posts' scores from a model that had not seen them, and the fingerprints of the training rows."""
 
     probabilities: NDArray[np.float32]
     truth: NDArray[np.bool_]

@@ -13,6 +13,7 @@ def model_card(bundle: Bundle) -> str:
         "recipe": training.recipe,
         "trained on": f"{training.rows:,} rows of {', '.join(training.sources) or 'unnamed data'}",
         **({"started from": training.started_from} if training.started_from else {}),
+        **({"reference": training.reference} if training.reference else {}),
         "seed": training.seed,
         **training.settings,
     }
@@ -22,7 +23,7 @@ def model_card(bundle: Bundle) -> str:
         training.notes.strip(),
         _table(("", "model"), facts),
         "## Labels",
-        _table(("label", "rows"), rows),
+        _table(("label", "reference rows" if training.reference else "rows"), rows),
         "## Scores",
         "From cross-validation: each row was scored by a model that had not seen it or a copy of it.",
         _table(("measure", "value"), {name: f"{value:.4f}" for name, value in manifest.scores.items()}),

@@ -22,12 +22,14 @@ class Training(Struct, frozen=True, kw_only=True):
     seed: int
     settings: dict[str, Any]
     started_from: str | None = None
+    reference: str | None = None
+    """The posts behind the drift reference and the held-out scores, if those are not the training rows."""
     notes: str = ""
     """Markdown for the model card: purpose, credit and limits."""
 
 
 class Reference(Struct, frozen=True):
-    """How posts like the training ones look to the model. Drift is measured against this."""
+    """How ordinary posts look to the model. Drift is measured against this."""
 
     unknown_words: Fraction
     confidence: Fraction

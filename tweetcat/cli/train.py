@@ -1,6 +1,7 @@
 """`tweetcat train`."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,11 @@ from tweetcat.cli.inputs import labelled_files
 from tweetcat.cli.options import files_argument, labelled_options
 from tweetcat.posts.reading import Reading
 from tweetcat.training.recipes import DEFAULT, RECIPES
+
+_NO_REFERENCE = (
+    "If `tweetcat sample` picked these rows, also pass its --random sheet to --reference."
+    " Hard posts alone skew the shares and set off the drift alert."
+)
 
 
 def _settings(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -28,6 +34,11 @@ def _settings(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
     help="Word vectors: a spaCy pipeline's folder or a .vec file.  [default: es_core_news_md, if it is installed]",
 )
 @click.option("--from", "start", metavar="B", help="Adapt this bundle to the rows, instead of starting afresh.")
+@click.option(
+    "--reference",
+    type=click.Path(exists=True, dir_okay=False),
+    help="Labelled posts drawn at random, to set the drift alert and correct shares. Give it when FILES were picked.",
+)
 @click.option("--languages", metavar="es,ca", help="Leave posts tagged with any other unlabelled.")
 @click.option("--name", help="Starts the `model` of each record.  [default: the folder's name]")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="The same seed gives the same bundle.")
@@ -39,6 +50,7 @@ def train(
     recipe: str,
     vectors: str | None,
     start: str | None,
+    reference: str | None,
     languages: str | None,
     name: str | None,
     seed: int,
@@ -53,13 +65,19 @@ def train(
     from tweetcat.bundles.storage import check_replaceable, write_bundle
     from tweetcat.training import train as training
     from tweetcat.training.recipe import Options
+    from tweetcat.training.reference import with_reference
 
     check_replaceable(out)
     options = Options(_vectors(vectors), seed, settings, tweetcat.load(start) if start else None, show_progress)
-    with labelled_files(files, reading) as corpus:
+    random_posts = labelled_files([reference], reading) if reference else nullcontext()
+    with labelled_files(files, reading) as corpus, random_posts as sample:
         bundle = training.train(
             corpus, recipe, options, name=name or out.resolve().name, languages=(languages or "").split(",")
         )
+        if sample:
+            bundle = with_reference(bundle, sample)
+        elif start:
+            click.echo(_NO_REFERENCE, err=True)
         write_bundle(bundle, out)
         scores = bundle.manifest.scores
         click.echo(

@@ -7,7 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from tweetcat.bundles.bundle import Bundle, HeldOut, decide
-from tweetcat.bundles.manifest import Manifest, Reference, Training
+from tweetcat.bundles.manifest import Manifest, Training
 from tweetcat.bundles.storage import seal
 from tweetcat.errors import TweetcatError
 from tweetcat.text.fingerprints import fingerprints
@@ -16,6 +16,7 @@ from tweetcat.training.corpus import Corpus
 from tweetcat.training.measures import calibration_error, measure
 from tweetcat.training.recipe import Fitted, Options
 from tweetcat.training.recipes import DEFAULT, RECIPES
+from tweetcat.training.reference import reference_of
 
 FEWEST_ROWS = 20
 MOST_LABELS = 100
@@ -55,7 +56,6 @@ def assemble(
     )
     decided = decide(held_out.probabilities, multi_label, fitted.threshold)
     error = calibration_error(corpus.truth, held_out.probabilities, multi_label)
-    mix = dict(zip(corpus.labels, decided.mean(axis=0).tolist(), strict=True))
     manifest = Manifest(
         name=re.sub(r"[^\w.-]+", "-", name).strip(".-")[:64] or "model",
         kind=fitted.kind,
@@ -72,7 +72,7 @@ def assemble(
             started_from=start.id if start else None,
         ),
         scores=measure(corpus.truth, decided) | {"calibration_error": error},
-        reference=Reference(fitted.unknown_words, float(held_out.probabilities.max(axis=1).mean()), mix),
+        reference=reference_of(corpus.labels, held_out.probabilities, decided, fitted.unknown_words),
         checksums={},
     )
     return seal(manifest, {**fitted.parts, **held_out.parts()})
