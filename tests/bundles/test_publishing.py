@@ -73,3 +73,15 @@ def test_mistakes_get_one_line(tiny, other_tiny, tmp_path):
     assert "not a models folder" in run("publish", tiny, other_tiny).stderr
     assert "no active bundle" in run("publish", tiny, tmp_path, "--shadow").stderr
     assert "Nothing is published" in run("rollback", tmp_path).stderr
+
+
+def test_swapped_arguments_are_explained(tiny, tmp_path):
+    publish(tiny, tmp_path)
+    assert "The order is" in run("publish", tmp_path, tiny).stderr
+    assert "models folder's bundles/" in run("inspect", tmp_path).stderr
+
+
+def test_rolling_back_a_bundle_by_mistake_leaves_it_as_it_was(tiny):
+    before = sorted(tiny.iterdir())
+    assert "not a models folder" in run("rollback", tiny).stderr
+    assert sorted(tiny.iterdir()) == before

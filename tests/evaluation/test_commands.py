@@ -121,3 +121,32 @@ def test_compare_scores_bundles_with_different_labels_as_evaluate_does(run, save
     assert comparison["macro_f1"]["second"] == pytest.approx(alone["macro_f1"])
     assert comparison["better"] == tweetcat.load(tiny_multi).id
     assert "no label 'question'" in result.stderr
+
+
+def test_a_mistyped_command_gets_a_suggestion(run):
+    assert "Did you mean 'evaluate'?" in run("evalute", exit_code=2).stderr
+    assert "Did you mean" not in run("xyzzy", exit_code=2).stderr
+
+
+def test_a_bundle_in_the_place_of_a_file_is_recognised(run, save, tiny):
+    file = save([("Hola", "other")])
+    assert "topics is a bundle" in run("evaluate", "topics", file, exit_code=2).stderr
+    assert f"{tiny} is a bundle" in run("compare", file, "election", tiny, exit_code=2).stderr
+    assert "does not exist" in run("evaluate", "nowhere.csv", exit_code=2).stderr
+
+
+def test_a_report_that_cannot_be_written_is_named(run, save, tiny, tmp_path):
+    report = tmp_path / "nowhere" / "report.html"
+    result = run("evaluate", save([("Hola", "other")]), "--bundle", tiny, "--report", report, exit_code=1)
+    assert result.stderr.endswith(f"Error: {report}: No such file or directory.\n")
+
+
+def test_a_half_filled_sheet_of_long_posts_gets_one_short_line(run, save, tiny):
+    file = save([("Hola", "other"), *[("Dos\nlíneas", "")] * 200])
+    listed = "left out 200 rows with no label, at lines 3, 5, 7, 9, 11, 13, 15, 17, 19, 21 and more."
+    assert listed in run("evaluate", file, "--bundle", tiny).stderr
+
+
+def test_posts_taken_for_labels_point_to_the_column(run, save):
+    file = save([("other", "Hola, buenos días")])
+    assert "check --label-field" in run("evaluate", file, exit_code=1).stderr

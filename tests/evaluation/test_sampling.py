@@ -98,6 +98,12 @@ def test_an_excluded_sheet_is_not_picked_again(sample, tmp_path):
     assert not [text for text in later if text.removeprefix("Ojo: ") in earlier]
 
 
+def test_an_excluded_sheet_that_excel_saved_gets_advice_that_works(run, save, tmp_path):
+    (earlier := tmp_path / "earlier.csv").write_text("label;text\nother;Buenos días\n", encoding="cp1252")
+    said = run("sample", save([("Hola", "")]), "--exclude", earlier, exit_code=1).stderr
+    assert "Save it as CSV UTF-8" in said and "--encoding" not in said
+
+
 def test_train_reads_back_just_the_filled_rows_with_their_texts_intact(sample, save):
     texts = ['=HYPERLINK("x") vota', "@ana gracias; de verdad", "-5 escaños\npara el centro", "Mañana lloverá"]
     rows = sample(texts)

@@ -69,7 +69,8 @@ def test_undated_posts_count_only_in_the_window_all():
     assert "want of a date: 2" in result.stderr
     assert shares(lines, "--window", "all")[0]["posts"] == 3
     result = run("shares", lines=[b"Hola"])
-    assert result.exit_code == 1 and "--window all" in result.stderr
+    assert result.exit_code == 1 and "--window all" in result.stderr and "2015-12-18 10:39" in result.stderr
+    assert shares([b"texto;created_at", b"Hola;2015-12-18 10:39"])[0]["window_start"] == "2015-12-18T10:39:00.000Z"
 
 
 def test_years_between_two_posts_are_not_filled_with_empty_windows():

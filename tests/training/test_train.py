@@ -9,6 +9,7 @@ from tests.tiny import written, written_multi
 from tweetcat import TweetcatError
 from tweetcat.bundles.storage import write_bundle
 from tweetcat.cli import main
+from tweetcat.training import vectors
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.folds import folds
 from tweetcat.training.measures import macro_f1
@@ -99,6 +100,27 @@ def test_a_label_with_two_rows_is_enough():
 )
 def test_a_wrong_option_gets_one_line(tmp_path, arguments, message):
     assert message in run_train(tmp_path, written(0, 20), *arguments).stderr.splitlines()[-1]
+
+
+def test_the_spanish_vectors_may_be_asked_for_by_name(tmp_path, monkeypatch):
+    arguments = written(0, 20), "--vectors", "es_core_news_md"
+    monkeypatch.setattr(vectors, "installed_vectors", lambda: None)
+    assert "is not installed" in run_train(tmp_path, *arguments).stderr
+    (file := tmp_path / "installed.vec").write_text("votos 1 0\npensiones 0 1\n")
+    monkeypatch.setattr(vectors, "installed_vectors", lambda: file)
+    assert run_train(tmp_path, *arguments).exit_code == 0
+    assert tweetcat.load(tmp_path / "my model").manifest.training.settings["meaning"]
+
+
+def test_a_bundle_with_a_shipped_name_gets_a_warning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Write ./election" in run_train(tmp_path, written(0, 20), "--vectors", "none", "--out", "election").stderr
+
+
+def test_a_folder_that_macos_has_shown_may_be_replaced(tmp_path):
+    (tmp_path / "my model").mkdir()
+    (tmp_path / "my model" / ".DS_Store").touch()
+    assert run_train(tmp_path, written(0, 20), "--vectors", "none").exit_code == 0
 
 
 def test_folds_keep_copies_together_and_labels_even():

@@ -44,9 +44,9 @@ def read_published(models: Path) -> Published:
 
 def publish(source: Path, models: Path, *, shadow: bool = False, new_labels: bool = False) -> Release:
     """Make a bundle the active one, or the shadow. Publishing it again mends a damaged copy."""
-    bundle = read_bundle(source)
     if (models / MANIFEST).exists():
         raise TweetcatError(f"{models} is a bundle, not a models folder. The order is: publish BUNDLE MODELS_DIR.")
+    bundle = read_bundle(source)
     models.mkdir(parents=True, exist_ok=True)
     with _editing(models) as releases:
         if shadow and not releases:
@@ -65,6 +65,8 @@ def publish(source: Path, models: Path, *, shadow: bool = False, new_labels: boo
 
 def rollback(models: Path) -> Release:
     """Undo the last publish."""
+    if (models / MANIFEST).exists():
+        raise TweetcatError(f"{models} is a bundle, not a models folder. Give the folder that it was published to.")
     read_published(models)
     with _editing(models) as releases:
         if len(releases) < 2:

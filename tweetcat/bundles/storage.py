@@ -26,6 +26,8 @@ CARD = "README.md"
 SHIPPED = Path(__file__).parent.parent / "shipped"
 SHIPPED_NAMES = ("election", "topics")
 
+_FINDER = ".DS_Store"  # macOS leaves one in a folder that someone has looked at.
+
 
 def locate(bundle: str | PathLike[str]) -> Path:
     """A shipped bundle's bare name always means that bundle; write ./election for a folder of that name."""
@@ -38,6 +40,10 @@ def locate(bundle: str | PathLike[str]) -> Path:
 
 def read_manifest(folder: Path) -> Manifest:
     with _opening(folder):
+        if folder.is_dir() and not (folder / MANIFEST).exists():
+            raise BundleError(
+                f"it has no {MANIFEST}. Give a folder that `tweetcat train` wrote, or one in a models folder's bundles/"
+            )
         return decode_manifest((folder / MANIFEST).read_bytes())
 
 
@@ -83,7 +89,7 @@ def check_replaceable(folder: Path) -> None:
     if not folder.exists():
         return
     own = {MANIFEST, CARD, *read_manifest(folder).checksums} if (folder / MANIFEST).exists() else set()
-    if others := sorted({file.name for file in folder.iterdir()} - own):
+    if others := sorted({file.name for file in folder.iterdir()} - own - {_FINDER}):
         raise TweetcatError(f"{folder} holds {others[0]}, which is no part of a bundle. Give a new or empty folder.")
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tweetcat.training.corpus import Corpus
 
 _LISTED = 100
+_SPANS = 10
 
 
 @contextmanager
@@ -107,4 +108,4 @@ def _spans(lines: list[int]) -> str:
     starts = sorted(line for line in present if line - 1 not in present)
     ends = sorted(line for line in present if line + 1 not in present)
     spans = [str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True)]
-    return ", ".join(spans[:_LISTED]) + (" and more" if len(spans) > _LISTED else "")
+    return ", ".join(spans[:_SPANS]) + (" and more" if len(spans) > _SPANS else "")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,9 +16,23 @@ Decorator = Callable[[Command], Command]
 bundle_option = click.option("--bundle", default="election", metavar="B", help="A bundle's folder, election or topics.")
 
 
+class _Input(click.Path):
+    """A file to read, where people often put a bundle."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter:
+            from tweetcat.bundles.storage import MANIFEST, SHIPPED_NAMES
+
+            if value in SHIPPED_NAMES or Path(value, MANIFEST).is_file():
+                self.fail(f"{value} is a bundle, not a file of posts. See --help for where it goes.", param, ctx)
+            raise
+
+
 def files_argument(required: bool = False) -> Decorator:
     return click.argument(
-        "files", nargs=-1, required=required, type=click.Path(exists=True, dir_okay=False, allow_dash=True)
+        "files", nargs=-1, required=required, type=_Input(exists=True, dir_okay=False, allow_dash=True)
     )
 
 

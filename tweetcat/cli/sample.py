@@ -57,14 +57,12 @@ def sample(
     `label` column and give the sheet to `train`. FILES are read as by `classify`, and - is standard input.
     """
     import tweetcat
-    from tweetcat.labelling import model_text
-    from tweetcat.posts.files import read_posts
     from tweetcat.training.sampling.picking import pick
     from tweetcat.training.sampling.pool import draw_pool
-    from tweetcat.training.sampling.sheet import sheet
+    from tweetcat.training.sampling.sheet import sheet, texts_in
 
     model = tweetcat.load(bundle)
-    earlier = [model_text(post) for path in exclude for batch in read_posts([path]) for post in batch.posts]
+    earlier = [text for path in exclude for text in texts_in(path)]
     with post_batches(files, reading) as batches:
         pool = draw_pool(batches, model, earlier, seed)
         texts = [candidate.text for candidate in pool]

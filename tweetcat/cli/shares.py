@@ -3,6 +3,7 @@
 import gc
 import re
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,16 +35,18 @@ def _length(ctx: click.Context, param: click.Parameter, value: str) -> int | Non
 @files_argument()
 @click.option("--window", default="1m", metavar="LENGTH", callback=_length, help="Such as 30s, 1h or 1d; or all.")
 @bundle_option
-@click.option("--models", type=click.Path(exists=True, file_okay=False), help="A folder of the records' bundles.")
+@click.option(
+    "--models",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A models folder, to which the records' bundles were published.",
+)
 @reading_options
-def shares(files: tuple[str, ...], window: int | None, bundle: str, models: str | None, reading: Reading) -> None:
+def shares(files: tuple[str, ...], window: int | None, bundle: str, models: Path | None, reading: Reading) -> None:
     """Estimate each topic's true share of FILES or standard input.
 
     Prints one JSON object per window, with the counts, the shares corrected for the model's mistakes, and their 95%
-    intervals. Raw posts are labelled with --bundle. Labelled records keep their scores.
+    intervals. Raw posts are labelled with --bundle. Labelled records in JSON keep their scores.
     """
-    from pathlib import Path
-
     import msgspec
 
     from tweetcat.bundles.storage import locate, read_bundle
@@ -52,7 +55,7 @@ def shares(files: tuple[str, ...], window: int | None, bundle: str, models: str 
     from tweetcat.shares.shelf import Shelf
 
     model = read_bundle(folder := locate(bundle))
-    marker = Marker(Shelf([folder, Path(models)] if models else [folder]), model.labels)
+    marker = Marker(Shelf([folder, models] if models else [folder]), model.labels)
     census, printed = Census(marker, window), False
     gc.freeze()
     with reporting() as report:
@@ -65,6 +68,9 @@ def shares(files: tuple[str, ...], window: int | None, bundle: str, models: str 
         for missing in sorted(marker.missing):
             click.echo(f"The shares of {missing} are uncorrected. Give it with --bundle or --models.", err=True)
         if census.undated and not printed:
-            raise TweetcatError("No post has a usable date. Pass --window all to count them together.")
+            raise TweetcatError(
+                "No post has a usable date. Give each a `created_at` such as 2015-12-18 10:39,"
+                " or pass --window all to count them together."
+            )
         if census.undated:
             click.echo(f"Posts left out for want of a date: {census.undated:,}. --window all counts them.", err=True)

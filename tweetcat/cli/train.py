@@ -9,6 +9,7 @@ import click
 
 from tweetcat.cli.inputs import labelled_files
 from tweetcat.cli.options import files_argument, labelled_options
+from tweetcat.errors import TweetcatError
 from tweetcat.posts.reading import Reading
 from tweetcat.training.recipes import DEFAULT, RECIPES
 
@@ -62,7 +63,7 @@ def train(
     FILES are CSV, TSV, xlsx or JSON Lines with a text and a label on each row, or the COSET or TASS corpus.
     """
     import tweetcat
-    from tweetcat.bundles.storage import check_replaceable, write_bundle
+    from tweetcat.bundles.storage import SHIPPED_NAMES, check_replaceable, write_bundle
     from tweetcat.training import train as training
     from tweetcat.training.recipe import Options
     from tweetcat.training.reference import with_reference
@@ -84,6 +85,8 @@ def train(
             f"Wrote {bundle.id} to {out}: {len(corpus):,} rows, {len(bundle.labels)} labels,"
             f" cross-validated macro-F1 {scores['macro_f1']:.3f} and accuracy {scores['accuracy']:.3f}."
         )
+        if str(out) in SHIPPED_NAMES:
+            click.echo(f"Warning: `{out}` always means the shipped bundle. Write ./{out} for this one.", err=True)
 
 
 def show_progress(steps: Iterable[Any], description: str) -> Iterable[Any]:
@@ -97,14 +100,15 @@ def show_progress(steps: Iterable[Any], description: str) -> Iterable[Any]:
 
 
 def _vectors(choice: str | None) -> Path | None:
-    from tweetcat.training.vectors import installed_vectors
+    from tweetcat.training.vectors import SPANISH, installed_vectors
 
-    if choice is not None:
-        return None if choice.lower() == "none" else Path(choice)
-    if not (installed := installed_vectors()):
-        click.echo(
-            "Training without word vectors. For a better Spanish model, install tweetcat[recipes]"
-            " and run: python -m spacy download es_core_news_md",
-            err=True,
-        )
-    return installed
+    install = f"install tweetcat[recipes] and run: python -m spacy download {SPANISH}"
+    if choice is None:
+        if not (installed := installed_vectors()):
+            click.echo(f"Training without word vectors. For a better Spanish model, {install}", err=True)
+        return installed
+    if choice == SPANISH and not Path(choice).exists():
+        if not (installed := installed_vectors()):
+            raise TweetcatError(f"{SPANISH} is not installed. Give --vectors its folder, or {install}")
+        return installed
+    return None if choice.lower() == "none" else Path(choice)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tweetcat.errors import TweetcatError
 
+SPANISH = "es_core_news_md"
 MOST_WORDS = 500_000
 """A .vec file lists its words by frequency, and is read this far."""
 
@@ -23,7 +24,7 @@ class Vectors(NamedTuple):
 
 def installed_vectors() -> Path | None:
     """The folder of spaCy's es_core_news_md, if it is installed."""
-    package = find_spec("es_core_news_md")
+    package = find_spec(SPANISH)
     return Path(package.origin).parent if package and package.origin else None
 
 

@@ -64,5 +64,6 @@ def _refuse_doubtful_commas(examples: list[Example], lists: list[list[str]]) -> 
                 if isinstance(cell, str) and "," in cell and not _LIST.fullmatch(cell):
                     raise TweetcatError(
                         f"{example.source}: {cell[:60]!r} could be one label or several. "
-                        "Pass --label-separator , for several, or --label-separator none for one."
+                        "Pass --label-separator , for several, or --label-separator none for one. "
+                        "If it is no label at all, check --label-field."
                     )
