@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfVectorizer
+from scipy.sparse import csr_array, diags_array
 
 from tweetcat.bundles.bundle import Bundle
-from tweetcat.text.scanner import words
+from tweetcat.models.published.bags import unit
+from tweetcat.training.table.vocabulary import Vocabulary, texts_with
 
 _NEAR_COPY = 0.6  # The cosine of two texts' weighted words.
 _BALANCE = 0.3  # At 0, the largest labels fill the sheet. At 1, picks of rare labels crowd out more doubtful ones.
@@ -17,12 +18,12 @@ class _Likeness:
     """How like each text is to the nearest of those taken so far, from 0 to 1."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._vectors = TfidfVectorizer(analyzer=_plain_words, binary=True).fit_transform(texts)
+        self._vectors = _weighted_words(texts)
         self._by_word = self._vectors.T.tocsr()
         self.nearest = np.zeros(len(texts))
 
     def take(self, row: int) -> None:
-        np.maximum(self.nearest, (self._vectors[row] @ self._by_word).toarray().ravel(), out=self.nearest)
+        np.maximum(self.nearest, (self._vectors[[row]] @ self._by_word).toarray().ravel(), out=self.nearest)
         self.nearest[row] = 1
 
 
@@ -57,7 +58,10 @@ def _doubt(texts: Sequence[str], bundle: Bundle) -> tuple[NDArray[np.floating], 
     return 1 - margin, probabilities.argmax(axis=1)
 
 
-def _plain_words(text: str) -> list[str]:
-    """A different handle, link or emoji does not make a different post."""
-    found = words(text)
-    return [word for word in found if word.isalnum()] or found
+def _weighted_words(texts: Sequence[str]) -> csr_array:
+    """Binary TF-IDF at unit length. Importing scikit-learn's takes longer than all of this."""
+    vocabulary = Vocabulary.of(texts)
+    rarity = 1 + np.log((1 + len(texts)) / (1 + texts_with(vocabulary.counts)))
+    # A different handle, link or emoji does not make a different post, so they count only where there is nothing else.
+    weights = np.where([word.isalnum() for word in vocabulary.words.spell()], rarity, 1e-6 * rarity)
+    return unit(vocabulary.counts.sign() @ diags_array(weights))
