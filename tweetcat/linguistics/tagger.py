@@ -94,8 +94,8 @@ def _correction(rule: Rule) -> Correction:
 def _endings(word: str) -> Iterator[str]:
     """From the most telling to the least, each marked with the word's shape."""
     shape = "A" if word[0].isupper() else "a" if word[0].isalpha() else "9" if word[0].isdigit() else "."
-    for length in (4, 3, 2, 1) if shape == "a" else ():
-        yield shape + word[-length:]
+    if shape == "a":
+        yield from (shape + word[-length:] for length in (4, 3, 2, 1))
     yield shape
 
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import dropwhile
 
 from tweetcat.linguistics.spelling import LINK, plain
 
@@ -27,13 +26,8 @@ def coarse(tag: str) -> str:
 def tokenise(text: str) -> list[str]:
     """Words and punctuation apart. Hashtags at either end go, others lose their `#`, and `@ana` becomes `Ana`."""
     tokens = _TOKEN.findall(LINK.sub(" URL ", plain(text)))
-    for _ in ("start", "end"):
-        tokens = list(dropwhile(_is_hashtag, tokens))[::-1]
-    return [_as_word(token) for token in tokens]
-
-
-def _is_hashtag(token: str) -> bool:
-    return token.startswith("#")
+    others = [position for position, token in enumerate(tokens) if not token.startswith("#")]
+    return [_as_word(token) for token in tokens[others[0] : others[-1] + 1]] if others else []
 
 
 def _as_word(token: str) -> str:

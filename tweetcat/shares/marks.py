@@ -24,6 +24,7 @@ MARK = np.dtype([(name, np.int64) for name in ("id", "action", "date", "labelled
 Marks = NDArray[np.void]
 Instant = Annotated[datetime, msgspec.Meta(tz=True)]
 
+_ACTIONS = {"edit": EDIT, "delete": DELETE}
 _UNCORRECTED = MOST_CELLS
 _CLOCK_SKEW = 60
 
@@ -86,7 +87,7 @@ class Marker:
         """The marks, and the row of each one's entry. An edit under a new id also deletes the old one."""
         marks = np.zeros(len(entries), MARK)
         marks["id"] = [hash(entry.id) for entry in entries]
-        marks["action"] = [EDIT if entry.kind == "edit" else DELETE * (entry.kind == "delete") for entry in entries]
+        marks["action"] = [_ACTIONS.get(entry.kind, POST) for entry in entries]
         marks["labelled"] = labelled = np.array([entry.labelled_at.timestamp() for entry in entries])
         dates = np.array([entry.created_at.timestamp() if entry.created_at else UNDATED for entry in entries])
         # No post is written after it is labelled. A little later is a fast clock, and more is a wrong date.

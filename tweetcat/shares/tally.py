@@ -27,24 +27,36 @@ class Tally:
 
         The first copy of a post counts, the last edit wins over it, and a deletion wins over both, in any order.
         """
-        changed = set()
-        for action in (POST, EDIT, DELETE):
-            chosen = marks[marks["action"] == action][:: -1 if action == EDIT else 1]
-            if not len(chosen):
-                continue
-            ids, rows = np.unique(chosen["id"], return_index=True)
-            windows = chosen["date"][rows] // self.length if self.length else np.zeros_like(rows)
-            places = np.full_like(ids, DELETED) if action == DELETE else windows * _VERDICTS + chosen["verdict"][rows]
-            before = self._ledger.enter(ids, places, replace=action != POST)
-            entered = before == ABSENT if action == POST else before != DELETED
-            changed |= self._count(places[entered], 1) | self._count(before[entered], -1)
-        return changed
+        posts, edits, deletions = (marks[marks["action"] == action] for action in (POST, EDIT, DELETE))
+        deleted = np.unique(deletions["id"])
+        return (
+            self._insert(*self._first_places(posts))
+            | self._move(*self._first_places(edits[::-1]))
+            | self._move(deleted, np.full_like(deleted, DELETED))
+        )
 
     def forget(self, *, before: int, keep: int) -> None:
         """Let go of the ids in windows that have been taken out, and of the oldest beyond `keep`."""
         self._ledger.forget(below=before * _VERDICTS, keep=keep)
 
+    def _first_places(self, marks: Marks) -> tuple[Column, Column]:
+        """The distinct ids, and the place of each one's first mark."""
+        ids, rows = np.unique(marks["id"], return_index=True)
+        windows = marks["date"][rows] // self.length if self.length else 0
+        return ids, windows * _VERDICTS + marks["verdict"][rows]
+
+    def _insert(self, ids: Column, places: Column) -> set[int]:
+        before = self._ledger.enter(ids, places, replace=False)
+        return self._count(places[before == ABSENT], 1)
+
+    def _move(self, ids: Column, places: Column) -> set[int]:
+        if not len(ids):
+            return set()
+        before = self._ledger.enter(ids, places, replace=True)
+        return self._count(places[before != DELETED], 1) | self._count(before, -1)
+
     def _count(self, places: Column, sign: int) -> set[int]:
+        """ABSENT and DELETED are no places, and count nowhere."""
         changed = set()
         places, counts = np.unique(places[places >= 0], return_counts=True)
         for place, count in zip(places.tolist(), counts.tolist(), strict=True):

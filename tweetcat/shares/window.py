@@ -12,6 +12,7 @@ from msgspec import Meta
 from tweetcat.records import Score
 from tweetcat.shares.correction import DRAWS, MOST_CELLS, OTHER, Floats
 from tweetcat.shares.marks import Marker
+from tweetcat.shares.shelf import Shelf
 
 Count = Annotated[int, Meta(ge=0)]
 Shares = dict[str, Score | None]
@@ -44,57 +45,73 @@ class ShareWindow(msgspec.Struct, frozen=True, kw_only=True):
     intervals_without_other: dict[str, Interval]
 
 
+class _Posts:
+    """A window's posts, counted in each of the ways that its summary needs."""
+
+    def __init__(self, verdicts: Mapping[int, int], marker: Marker) -> None:
+        self.unlabelled = 0
+        self.by_label, self.by_model = Counter[str](), Counter[str]()
+        self.by_cell: dict[str, Floats] = defaultdict(lambda: np.zeros(MOST_CELLS))
+        """For each model whose bundle is at hand."""
+        self.uncorrected = Counter[tuple[str, ...]]()
+        """Those of the other models, by the labels that they were given."""
+        for verdict, posts in verdicts.items():
+            model, given, cell = marker.verdict(verdict)
+            if not given:
+                self.unlabelled += posts
+            elif posts:
+                self.by_model[model] += posts
+                self.by_label.update(dict.fromkeys(given, posts))
+                if cell is None or not marker.shelf.correction(model):
+                    self.uncorrected[given] += posts
+                else:
+                    self.by_cell[model][cell] += posts
+
+
 def summarise(
     verdicts: Mapping[int, int], marker: Marker, number: int, length: int | None, *, final: bool
 ) -> ShareWindow:
     """A window from its posts per verdict."""
-    counts, models, unlabelled = Counter[str](), Counter[str](), 0
-    histograms: dict[str, Floats] = defaultdict(lambda: np.zeros(MOST_CELLS))
-    loose: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for verdict, posts in verdicts.items():
-        model, given, cell = marker.verdict(verdict)
-        if not given:
-            unlabelled += posts
-        elif posts:
-            models[model] += posts
-            counts.update(dict.fromkeys(given, posts))
-            if cell is None or not marker.shelf.correction(model):
-                loose[model][given] += posts
-            else:
-                histograms[model][cell] += posts
-    labels = sorted({*counts}.union(*map(marker.labels_of, models)) or marker.latest_labels)
+    posts = _Posts(verdicts, marker)
+    total, uncorrected = posts.by_model.total(), posts.uncorrected.total()
+    labels = sorted({*posts.by_label}.union(*map(marker.labels_of, posts.by_model)) or marker.latest_labels)
+    by_label, on_any_topic = _estimate(posts, labels, marker.shelf)
 
-    # Posts per label, and last those on any topic. Each model's posts are corrected for that model's mistakes.
-    expected = np.zeros((1 + DRAWS, len(labels) + 1))
-    for model, histogram in sorted(histograms.items()):
-        if correction := marker.shelf.correction(model):
-            columns = [*map(labels.index, correction.labels), -1]
-            parts = np.column_stack([correction.members, correction.topical])
-            expected[:, columns] += histogram.sum() * correction.mixes(histogram) @ parts
-    uncorrected = sum(loose.values(), Counter[tuple[str, ...]]())
-    for given, posts in uncorrected.items():
-        expected[0] += posts * np.array([*(label in given for label in labels), given != (OTHER,)])
-
-    everything = np.full(1 + DRAWS, models.total() - uncorrected.total(), np.float64)
-    everything[0] = models.total()
+    everything = np.array([total, *[total - uncorrected] * DRAWS], np.float64)
+    shares, intervals = fractions(labels, by_label, everything, uncorrected)
     topics = [label for label in labels if label != OTHER]
-    shares, intervals = fractions(labels, expected[:, :-1], everything, uncorrected.total())
-    on_topic = fractions(topics, expected[:, list(map(labels.index, topics))], expected[:, -1], uncorrected.total())
+    by_topic = by_label[:, [labels.index(topic) for topic in topics]]
+    shares_without_other, intervals_without_other = fractions(topics, by_topic, on_any_topic, uncorrected)
     return ShareWindow(
         window_start=instant(number * length) if length else None,
         window_end=instant((number + 1) * length) if length else None,
         final=final,
-        model=max(sorted(models), key=models.__getitem__, default=None),
-        models=dict(sorted(models.items())),
-        posts=models.total(),
-        unlabelled=unlabelled,
-        uncorrected=uncorrected.total(),
-        counts={label: counts[label] for label in labels},
+        model=max(sorted(posts.by_model), key=posts.by_model.__getitem__, default=None),
+        models=dict(sorted(posts.by_model.items())),
+        posts=total,
+        unlabelled=posts.unlabelled,
+        uncorrected=uncorrected,
+        counts={label: posts.by_label[label] for label in labels},
         shares=shares,
         intervals=intervals,
-        shares_without_other=on_topic[0],
-        intervals_without_other=on_topic[1],
+        shares_without_other=shares_without_other,
+        intervals_without_other=intervals_without_other,
     )
+
+
+def _estimate(posts: _Posts, labels: list[str], shelf: Shelf) -> tuple[Floats, Floats]:
+    """How many posts truly have each label, and any but `other`. Row 0 is the estimate and the rest are draws."""
+    by_label, on_any_topic = np.zeros((1 + DRAWS, len(labels))), np.zeros(1 + DRAWS)
+    for model, histogram in sorted(posts.by_cell.items()):
+        if correction := shelf.correction(model):
+            by_class = histogram.sum() * correction.mixes(histogram)
+            by_label[:, [labels.index(label) for label in correction.labels]] += by_class @ correction.members
+            on_any_topic += by_class @ correction.topical
+    for given, count in posts.uncorrected.items():
+        by_label[0, [labels.index(label) for label in given]] += count
+        if given != (OTHER,):
+            on_any_topic[0] += count
+    return by_label, on_any_topic
 
 
 def instant(seconds: int) -> str:

@@ -26,8 +26,14 @@ def measure(truth: Labels, decided: Labels) -> dict[str, float]:
 
 def macro_f1(truth: Labels, decided: Labels) -> float:
     """Over the labels that are true of some post or were given to one, as in scikit-learn."""
+    scores = label_f1(truth, decided)
+    return float(scores[~np.isnan(scores)].mean())
+
+
+def label_f1(truth: Labels, decided: Labels) -> NDArray[np.floating]:
+    """Each label's F1, NaN where the label does not occur."""
     uses = truth.sum(axis=0) + decided.sum(axis=0)
-    return float((2 * (truth & decided).sum(axis=0)[uses > 0] / uses[uses > 0]).mean())
+    return np.where(uses, 2 * (truth & decided).sum(axis=0) / np.maximum(uses, 1), np.nan)
 
 
 def calibration_error(truth: Labels, probabilities: NDArray[np.floating], multi_label: bool) -> float:

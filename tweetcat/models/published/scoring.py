@@ -60,7 +60,8 @@ class PublishedScorer:
         margins = np.zeros((len(texts), self._label_count))
         readable = np.flatnonzero(scanned.has_text)
         batches = np.cumsum([max(len(texts[row]), _SHORTEST) for row in readable.tolist()]) // _BATCH_CHARACTERS
-        for rows in np.split(readable, np.unique(batches, return_index=True)[1])[1:]:
+        for batch in np.unique(batches):
+            rows = readable[batches == batch]
             margins[rows] = self._margins([texts[row] for row in rows.tolist()])
         known = sum(map(self._known.__contains__, scanned.hashes.tolist()))
         return Scores(self._link(margins), scanned.has_text, len(scanned.hashes), len(scanned.hashes) - known)

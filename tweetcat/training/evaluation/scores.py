@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tweetcat.training.evaluation.answers import Answers
 from tweetcat.training.evaluation.resampling import Interval, bootstrap, interval
-from tweetcat.training.measures import Labels, calibration_error, measure
+from tweetcat.training.measures import calibration_error, label_f1, measure
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evaluation:
 
 def evaluate(answers: Answers, seed: int = 0) -> Evaluation:
     truth, decided, judged = answers.corpus.truth, answers.decided, answers.judged
-    draws = [(measure(*drawn), _f1(*drawn)) for drawn in bootstrap([truth, decided], answers.fingerprints, seed)]
+    draws = [(measure(*drawn), label_f1(*drawn)) for drawn in bootstrap([truth, decided], answers.fingerprints, seed)]
     measures = measure(truth, decided)
     error = None
     if judged.any():
@@ -55,16 +55,10 @@ def evaluate(answers: Answers, seed: int = 0) -> Evaluation:
     )
 
 
-def _f1(truth: Labels, decided: Labels) -> NDArray[np.floating]:
-    """Each label's F1, NaN where the label does not occur."""
-    uses = truth.sum(axis=0) + decided.sum(axis=0)
-    return np.where(uses, 2 * (truth & decided).sum(axis=0) / uses.clip(min=1), np.nan)
-
-
 def _by_label(answers: Answers, f1_draws: NDArray[np.floating]) -> dict[str, LabelScores]:
     truth, decided = answers.corpus.truth, answers.decided
     rows, given, hits = (array.sum(axis=0).tolist() for array in (truth, decided, truth & decided))
-    f1 = _f1(truth, decided)
+    f1 = label_f1(truth, decided)
     return {
         label: LabelScores(
             rows=rows[column],

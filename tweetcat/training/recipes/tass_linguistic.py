@@ -101,8 +101,10 @@ def _fit_svms(
     by_c = {c: Linear(np.zeros((width, label_count)), np.full(label_count, -1.0)) for c in cs}
     for column, applies in enumerate(truth.T):
         kept = np.flatnonzero(informative(rows, applies)) if filtered else np.unique(rows.indices)
+        if not len(kept):
+            continue
         chosen, repeats = rows[:, kept], oversampled(applies, seed)
-        for c, svms in by_c.items() if len(kept) else ():
+        for c, svms in by_c.items():
             svm = LinearSVC(C=c, tol=0.01, max_iter=10_000, random_state=seed)
             svm.fit(chosen, applies, sample_weight=repeats)
             svms.weights[kept, column], svms.bias[column] = svm.coef_[0], svm.intercept_[0]

@@ -47,8 +47,10 @@ def draw_pool(
         )
         if deleted := {post.id for post in posts if post.kind == "delete" and post.id}:
             pool = [post for post in pool if deleted.isdisjoint((post.id, post.ref_id))]
-        if len(pool) > 2 * size and len(pool := _winners(pool, size)) == size:
-            cutoff = pool[-1].ticket
+        if len(pool) > 2 * size:
+            pool = _winners(pool, size)
+            if len(pool) == size:
+                cutoff = pool[-1].ticket
     return _winners(pool, size)
 
 

@@ -57,11 +57,10 @@ class Board:
 
     def see(self, entries: Sequence[Entry], records: Sequence[bytes | None]) -> None:
         with self._lock:
-            for seen in zip(self._serials, entries, records, strict=False):
-                entry = seen[1]
-                self._latest[entry.labels].append(seen)
+            for serial, entry, record in zip(self._serials, entries, records, strict=False):
+                self._latest[entry.labels].append((serial, entry, record))  # A _Seen is slower to make.
                 if entry.kind in ("delete", "edit"):
-                    self._withdraw(entry, seen[0])
+                    self._withdraw(entry, serial)
             self.model = entries[-1].model
             if self._withdrawn:
                 for labels, latest in self._latest.items():
@@ -75,9 +74,11 @@ class Board:
 
     def posts(self) -> dict[str, list[dict[str, Any]]]:
         """By label, the latest posts with different texts, and the words that decided each."""
+        if not self.ready:
+            return {}
         by_label: defaultdict[str, list[_Seen]] = defaultdict(list)
         with self._lock:
-            for labels, latest in self._latest.items() if self.ready else ():
+            for labels, latest in self._latest.items():
                 for label in labels:
                     by_label[label] += map(_Seen._make, latest)
         return {label: list(islice(self._described(seen), _SHOWN)) for label, seen in by_label.items()}
@@ -94,8 +95,11 @@ class Board:
                     yield {"text": text, "words": words, "at": entry.created_at or entry.labelled_at}
 
     def _withdraw(self, entry: Entry, serial: int) -> None:
-        for key in map(hash, filter(None, (entry.id, entry.kind == "edit" and entry.ref_id))):
-            self._withdrawn[key] = _DELETED if entry.kind == "delete" else max(serial, self._withdrawn.get(key, 0))
+        if entry.kind == "delete":
+            self._withdrawn[hash(entry.id)] = _DELETED
+            return
+        for key in map(hash, filter(None, (entry.id, entry.ref_id))):
+            self._withdrawn[key] = max(serial, self._withdrawn.get(key, 0))
 
     def _stands(self, serial: int, entry: Entry) -> bool:
         if entry.kind in ("retweet", "edit") and self._withdrawn.get(hash(entry.ref_id)) == _DELETED:
