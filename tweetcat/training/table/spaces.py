@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,10 +27,14 @@ class Space(NamedTuple):
 def pretrained(path: Path, most_words: int = 150_000) -> Space:
     """Where spellings fold to one word, as Más and mas do, the commonest gives the vector."""
     vectors = read_vectors(path)
+    scanned = scan(list(vectors.rows))
+    is_one_word = np.diff(scanned.bounds) == 1
+    words = scanned.spell(scanned.bounds[:-1][is_one_word])
     rows: dict[str, int] = {}
-    for words, row in zip(scan(list(vectors.rows)).by_text(), vectors.rows.values(), strict=True):
-        if len(words) == 1 and len(rows) < most_words:
-            rows.setdefault(words[0], row)
+    for word, row in zip(words, compress(vectors.rows.values(), is_one_word), strict=True):
+        if len(rows) == most_words:
+            break
+        rows.setdefault(word, row)
     return Space(rows, normalize(vectors.matrix - vectors.matrix.mean(axis=0)))
 
 
