@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -9,8 +10,9 @@ from numpy.testing import assert_allclose
 import tweetcat
 from tests.recipes.freeze import FROZEN, RECIPES, TEXTS
 from tweetcat.bundles.bundle import Bundle
-from tweetcat.bundles.storage import write_bundle
+from tweetcat.bundles.storage import read_manifest, write_bundle
 from tweetcat.errors import BundleError
+from tweetcat.shares.shelf import Shelf
 
 
 def test_a_saved_bundle_scores_the_same_alone_or_in_a_batch(bundle, tmp_path):
@@ -87,3 +89,12 @@ def test_a_parser_that_does_not_fit_the_fixed_network_is_refused(bundles, change
     grammar = json.dumps(json.loads(bundle.parts["parser.json"]) | change).encode()
     with pytest.raises(BundleError):
         Bundle(bundle.manifest, {**bundle.parts, "parser.json": grammar})
+
+
+def test_without_spacy_a_bundle_that_needs_it_is_one_that_cannot_be_opened(monkeypatch):
+    folder = FROZEN / "tass-linguistic" / "bundle"
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(BundleError, match=r"Cannot open the bundle .* need spaCy"):
+        tweetcat.load(folder)
+    manifest = read_manifest(folder)
+    assert Shelf([folder]).correction(f"{manifest.name}-{manifest.digest[:12]}") is None

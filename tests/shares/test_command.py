@@ -130,3 +130,8 @@ def test_real_output_fits_the_schemas(bundle):
             jsonschema.validate(each, schemas[name])
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(objects[0] | {"model": 7}, schemas[name])
+
+
+def test_an_empty_input_says_why_nothing_is_printed():
+    result = run("shares")
+    assert (result.exit_code, result.stdout, result.stderr) == (0, "", "The input has no posts.\n")

@@ -107,7 +107,7 @@ def _opening(folder: Path) -> Iterator[None]:
     except OSError as error:
         name = Path(error.filename or "a file").name
         raise BundleError(f"Cannot open the bundle {folder}: {name}: {error.strerror}.") from None
-    except BundleError as error:
+    except TweetcatError as error:
         raise BundleError(f"Cannot open the bundle {folder}: {str(error).rstrip('.')}.") from None
 
 

@@ -72,5 +72,7 @@ def shares(files: tuple[str, ...], window: int | None, bundle: str, models: Path
                 "No post has a usable date. Give each a `created_at` such as 2015-12-18 10:39,"
                 " or pass --window all to count them together."
             )
+        if not printed:
+            click.echo("The input has no posts.", err=True)
         if census.undated:
             click.echo(f"Posts left out for want of a date: {census.undated:,}. --window all counts them.", err=True)

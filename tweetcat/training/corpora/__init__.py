@@ -42,7 +42,7 @@ def read_corpus(paths: Paths, **options: Any) -> tuple[Corpus, list[Problem]]:
         cause = f" ({left_out[0]})" if left_out else ""
         raise TweetcatError(
             f"No row of {', '.join(files)} has both a text and a label{cause}. "
-            "Fill in the labels, or say where they are with --label-field."
+            "Fill in the labels, or name the columns with --text-field and --label-field."
         )
     return Corpus.of(texts, labels, [PurePath(file).name for file in files]), left_out
 
