@@ -11,7 +11,7 @@ from confluent_kafka.admin import NewPartitions
 from tests.cluster.kafka import finish
 from tests.daemon.running import configure, until
 from tweetcat.errors import TweetcatError
-from tweetcatd.kafka.connection import Connection
+from tweetcatd.kafka.connection import CLIENTS, Connection
 from tweetcatd.kafka.interface import Cause, Commit, Extent, KafkaError, deliver
 
 
@@ -106,6 +106,15 @@ def test_a_new_group_starts_at_the_beginning_and_commits_only_when_told(kafka, c
     member.consumer.commit({1: 4}, metadata="note")
     assert member.consumer.committed(range(3)) == {1: Commit(4, "note")}
     assert member.consumer.extents() == dict.fromkeys(range(3), Extent(0, 10))
+
+
+def test_a_commit_s_note_is_read_whole_by_the_other_client(kafka, library, client, topics, keep):
+    (other,) = CLIENTS.keys() - {library}
+    writer = keep(client.consumer(topics.input, topics.group))
+    reader = keep(Connection(kafka.bootstrap, other).open().consumer(topics.input, topics.group))
+    for note in ("n" * length for length in range(100, 0, -1)):
+        writer.commit({0: 0}, metadata=note)
+        assert reader.committed([0]) == {0: Commit(0, note)}
 
 
 def test_a_join_that_ends_between_two_polls_counts(kafka, client, topics, keep):

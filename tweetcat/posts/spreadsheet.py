@@ -32,7 +32,7 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def csv_of_columns(columns: Iterable[Sequence[Any]]) -> bytes:
-    """Most columns need no quotes or guards, and finding that out once is three times as fast as `csv.writer`."""
+    """As `csv.writer` would, but far faster: most columns need no quotes or guards, which is found out once."""
     lines = map(",".join, zip(*map(_cells, columns), strict=True))
     return b"\r\n".join([*map(str.encode, lines), b""])
 

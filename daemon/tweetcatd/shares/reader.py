@@ -80,8 +80,7 @@ class Reader:
 
 def _checkpoint(saved: Collection[str], length: int) -> Checkpoint:
     try:
-        # confluent-kafka ends the metadata with a NUL, which only it takes off again.
-        checkpoints = [msgspec.json.decode(metadata.rstrip("\0"), type=Checkpoint) for metadata in saved]
+        checkpoints = [msgspec.json.decode(metadata, type=Checkpoint) for metadata in saved]
     except ValueError:
         raise TweetcatError("The group's offsets were not left by `tweetcatd shares`. Name a new --group.") from None
     checkpoint = max(checkpoints, key=lambda each: each.first_open, default=Checkpoint(length))

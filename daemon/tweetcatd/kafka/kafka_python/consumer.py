@@ -108,10 +108,13 @@ class Consumer:
     def committed(self, partitions: Collection[int]) -> dict[int, Commit]:
         with translated("fetch the group's offsets"):
             commits = {each: self._consumer.committed(each, True, _REQUEST_MS) for each in self._named(partitions)}
-        return {each.partition: Commit(at.offset, at.metadata or "") for each, at in commits.items() if at}
+        return {
+            each.partition: Commit(at.offset, (at.metadata or "").rstrip("\0")) for each, at in commits.items() if at
+        }
 
     def commit(self, offsets: Offsets, *, metadata: str = "", wait: bool = True) -> None:
-        commits = named_offsets(self._topic, offsets, metadata)
+        # confluent-kafka ends metadata with a NUL, and reads past the end of any that has none.
+        commits = named_offsets(self._topic, offsets, metadata and metadata + "\0")
         with translated("commit offsets"):
             if self._listener and self._listener.commits is not None:
                 self._listener.commits.append(self._consumer.commit_async(commits, _log_failed_commit))
