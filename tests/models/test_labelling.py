@@ -1,11 +1,16 @@
 import json
 
+import msgspec
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tweetcat
 from tests.tiny import written
-from tweetcat.labelling import label_posts
+from tweetcat.labelling import label_payloads, label_posts, model_text
+from tweetcat.posts.decoding import Decoder
 from tweetcat.posts.post import Post
+from tweetcat.records import Record
 from tweetcat.training.corpus import Corpus
 from tweetcat.training.train import train
 
@@ -15,7 +20,7 @@ def label(bundle, *posts, **options):
     return labelled, [json.loads(record) for record in labelled.encode()]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def model(tiny):
     return tweetcat.load(tiny)
 
@@ -64,3 +69,43 @@ def test_any_label_names_make_valid_json():
 
 def test_an_empty_batch_has_no_records(model):
     assert label(model)[0].lines() == b""
+
+
+AWKWARD = st.lists(st.sampled_from(['"', "\\", "\n", "\0", "}", "null", " ", "ñ", "😀", "debate", "encuesta"])).map(
+    "".join
+)
+POSTS = st.builds(
+    Post,
+    id=st.none() | AWKWARD.filter(bool),
+    text=st.none() | AWKWARD,
+    quoted_text=st.none() | AWKWARD,
+    lang=st.sampled_from([None, "es", "en"]),
+    extra=st.just(msgspec.UNSET) | st.dictionaries(AWKWARD, AWKWARD, max_size=2),
+)
+
+
+@given(st.lists(st.tuples(POSTS, AWKWARD)))
+def test_no_text_disturbs_the_splicing_of_its_record_or_the_next(model, pairs):
+    posts, sources = [post for post, _ in pairs], [source for _, source in pairs]
+    labelled = label_posts(model, posts, sources)
+    records = [msgspec.json.decode(message, type=Record) for message in labelled.encode()]
+    assert labelled.lines() == b"".join(message + b"\n" for message in labelled.encode())
+    assert labelled.ids == [record.id for record in records]
+    for (post, source), record in zip(pairs, records, strict=True):
+        assert (record.id, record.source, record.extra) == (post.id or source, source, post.extra)
+        assert (record.text, record.quoted_text) == (post.text, post.quoted_text)
+        assert record.label == (None if post.lang == "en" else model.predict([model_text(post)])[0])
+        if record.label:
+            expected = model.predict_proba([model_text(post)])[0]
+            assert list(record.scores.values()) == pytest.approx(expected, abs=5.1e-5)
+
+
+def test_outcomes_keep_their_rows_across_chunks(model):
+    payloads = [b'{"id": "%d", "text": "debate"}' % row for row in range(700)]
+    payloads[300], payloads[301], payloads[600] = b"{", b"", b'{"delete": {"status": {"id_str": "600"}}}'
+    outcomes = label_payloads(model, Decoder(), payloads, list(map(str, range(700))))
+    records = outcomes.labelled.records
+    assert outcomes.rows == [row for row in range(700) if row not in (300, 301)]
+    assert [record.id for record in records] == [record.source for record in records] == list(map(str, outcomes.rows))
+    assert [record.id for record in records if not record.label] == ["600"]
+    assert ([found.row for found in outcomes.unreadable], outcomes.skipped) == ([300], 1)

@@ -94,6 +94,7 @@ def test_a_label_with_two_rows_is_enough():
     [
         (["--vectors", "nowhere"], "Cannot read word vectors"),
         (["--languages", "spanish"], "not a language code"),
+        (["--languages", "spa"], "not a language code"),
         (["--from", "topics"], "has no label"),
         (["--set", "c=1"], "Leave out --set"),
     ],

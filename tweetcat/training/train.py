@@ -20,6 +20,8 @@ from tweetcat.training.reference import reference_of
 
 FEWEST_ROWS = 20
 MOST_LABELS = 100
+# Platforms use two letters wherever a language has them, so these would leave every tagged post unlabelled.
+_NEVER_TAGS = {"spa", "esp", "cat", "glg", "gal", "eus", "eng", "por", "fra", "deu", "ita"}
 
 
 def train(
@@ -80,8 +82,8 @@ def assemble(
 
 def _language_codes(tags: Sequence[str]) -> tuple[str, ...]:
     codes = tuple(dict.fromkeys(language(tag) for tag in tags if tag.strip()))
-    if wrong := [code for code in codes if not re.fullmatch("[a-z]{2,3}", code)]:
-        raise TweetcatError(f"{wrong[0]!r} is not a language code. Write --languages like es,ca.")
+    if wrong := [code for code in codes if not re.fullmatch("[a-z]{2,3}", code) or code in _NEVER_TAGS]:
+        raise TweetcatError(f"{wrong[0]!r} is not a language code that posts carry. Write --languages like es,ca.")
     return codes
 
 
