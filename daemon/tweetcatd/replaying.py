@@ -9,16 +9,14 @@ from tweetcatd.kafka.interface import Producer, deliver
 _SENDS_PER_SECOND = 100
 
 
-def feed(producer: Producer, topic: str, batches: Iterable[list[bytes]], rate: float | None = None) -> int:
-    """Returns how many were sent. Each is keyed by its post's id, so that a deletion stays behind its post."""
-    decoder, sent = Decoder(), 0
+def feed(producer: Producer, topic: str, batches: Iterable[list[bytes]], rate: float | None = None) -> None:
+    """Each is keyed by its post's id, so that a deletion stays behind its post."""
+    decoder = Decoder()
     for payloads in _paced(batches, rate) if rate else batches:
         decoded = decoder.decode(payloads)
         ids = {row: post.id for row, post in zip(decoded.rows, decoded.posts, strict=True)}
         producer.send(topic, payloads, list(map(ids.get, range(len(payloads)))))
         deliver(producer)
-        sent += len(payloads)
-    return sent
 
 
 def _paced(batches: Iterable[list[bytes]], rate: float) -> Iterator[list[bytes]]:

@@ -3,12 +3,13 @@
 import gzip
 import json
 import socket
+import subprocess
 import time
 
 import pytest
 
 from tests.cluster import free_port
-from tests.daemon.running import command, tweetcatd, tweets
+from tests.daemon.running import TWEETCATD, command, tweetcatd, tweets
 from tweetcat.posts.decoding import Decoder
 
 NOWHERE = ["--bootstrap-servers", "127.0.0.1:1"]
@@ -92,3 +93,21 @@ def test_replay_sends_json_as_it_is_and_rows_as_json_at_the_given_rate(any_kafka
     assert [sent[number].decode() for number in range(9)] == lines
     posts = Decoder().decode([sent[9], sent[10]]).posts
     assert [(post.id, post.text) for post in posts] == [("9", "Suben las pensiones"), ("10", "Hoy hay mitin")]
+
+
+def test_replay_keeps_its_rate_from_one_pass_to_the_next(any_kafka, topics, tmp_path):
+    (tmp_path / "one.jsonl").write_text(*tweets(1))
+    where = ["--bootstrap-servers", any_kafka.bootstrap, "--input-topic", topics.input]
+    with subprocess.Popen([*TWEETCATD, "replay", tmp_path / "one.jsonl", "--loop", "--rate", "10", *where]) as replay:
+        try:
+            messages = any_kafka.read(topics.input, 8)
+        finally:
+            replay.kill()
+    stamps = sorted(message.timestamp()[1] for message in messages)
+    assert stamps[7] - stamps[0] >= 500
+
+
+def test_a_looping_replay_ends_with_its_pipe(any_kafka, topics):
+    where = ["--bootstrap-servers", any_kafka.bootstrap, "--input-topic", topics.input]
+    result = subprocess.run([*TWEETCATD, "replay", "-", "--loop", *where], input=b"Hoy se vota", timeout=60)
+    assert result.returncode == 0 and len(any_kafka.read(topics.input, 1)) == 1

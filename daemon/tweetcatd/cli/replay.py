@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import count
 
 import click
 
@@ -30,13 +31,18 @@ def replay(
     from tweetcatd.replaying import feed
 
     def batches() -> Iterator[list[bytes]]:
-        for payloads, problems in read_messages(files, reading):
-            report(problems)
-            yield payloads
+        """One stream however often it loops, so that the rate holds from each pass to the next."""
+        for repeated in count() if loop else [0]:
+            sent = 0
+            for payloads, problems in read_messages(files, reading):
+                report(problems)
+                yield payloads
+                sent += len(payloads)
+            if not sent and repeated:
+                return  # A pipe can be read only once.
+            if not sent:
+                raise click.ClickException(f"Found no posts in {', '.join(files)}.")
+            click.echo(f"Sent {sent:,} messages to {input_topic}.")
 
     with closing(connection.open(write=(input_topic,)).producer()) as producer, reporting() as report:
-        while sent := feed(producer, input_topic, batches(), rate):
-            click.echo(f"Sent {sent:,} messages to {input_topic}.")
-            if not loop:
-                return
-        raise click.ClickException(f"Found no posts in {', '.join(files)}.")
+        feed(producer, input_topic, batches(), rate)
