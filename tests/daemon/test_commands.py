@@ -49,6 +49,7 @@ def test_a_mistyped_variable_gets_the_right_name():
         ("exactly_ones = true", "Did you mean 'exactly_once'?"),
         ("sasl_password = 'hunter2'", "sasl_password_file"),
         ("group = tweetcat", "not valid TOML"),
+        ("properties = [1]", "NAME=VALUE"),
         ("\ufeff[properties]\r\nenable.auto.commit = true\r\n", "is refused"),
     ],
 )
@@ -56,6 +57,43 @@ def test_a_bad_file_gets_one_line_of_advice(tmp_path, text, advice):
     (tmp_path / "tweetcat.toml").write_text(text, encoding="utf-8")
     line = only_line(command("check", *NOWHERE, "--config", tmp_path / "tweetcat.toml", "-X", "linger.ms=1"))
     assert advice in line and "hunter2" not in line
+
+
+@pytest.mark.parametrize("option", ["--group", "--input-topic", "--bootstrap-servers"])
+def test_an_empty_name_is_refused(option):
+    assert f"'{option}': it is empty" in command("check", *NOWHERE, option, "").stderr
+
+
+def test_a_bad_value_is_blamed_on_the_place_where_it_was_written(tmp_path):
+    (file := tmp_path / "tweetcat.toml").write_text("batch_size = 'lots'")
+    assert "'batch_size' in the --config file" in command("check", *NOWHERE, "--config", file).stderr
+    assert "for TWEETCAT_BATCH_SIZE" in command("check", *NOWHERE, TWEETCAT_BATCH_SIZE="lots").stderr
+    assert "for '--batch-size'" in command("check", *NOWHERE, "--batch-size", "lots").stderr
+
+
+def test_check_lists_the_variables_that_it_ignores():
+    variables = {"TWEETCAT_GROUP_ID": "a", "TWEETCAT_SERVICE_HOST": "b", "TWEETCAT_SHARES_WINDOW": "1m"}
+    output = command("check", *NOWHERE, "--models", "nothing", **variables).stdout
+    assert [name for name in variables if name in output] == ["TWEETCAT_GROUP_ID"]
+
+
+@pytest.mark.parametrize(
+    ("options", "variables", "advice"),
+    [
+        (["--sasl-password-file", "hunter2"], {}, "the path of a file"),
+        ([], {"TWEETCAT_TLS_KEY_PASSWORD_FILE": "hunter2"}, "the path of a file"),
+        (["-X", "sasl.password", "hunter2"], {}, "NAME=VALUE"),
+        ([], {"TWEETCAT_SASL_PASSWORD": "hunter2"}, "Add --sasl-username"),
+    ],
+)
+def test_a_misplaced_password_gets_advice_and_is_not_repeated(options, variables, advice):
+    result = command("check", *NOWHERE, *options, **variables)
+    assert result.exit_code and advice in result.stderr and "hunter2" not in result.output
+
+
+def test_a_password_file_in_utf_16_is_refused(tmp_path):
+    (tmp_path / "password").write_text("hunter2", encoding="utf-16")
+    assert "Not UTF-8" in command("check", *NOWHERE, "--sasl-password-file", tmp_path / "password").stderr
 
 
 def test_check_passes_a_good_setup_and_leaves_no_trace(kafka, topics, tiny, library):

@@ -7,6 +7,7 @@ import click
 
 from tweetcatd.cli import options
 from tweetcatd.cli.plan import plan_options, read_plan
+from tweetcatd.cli.settings import unknown_variables
 from tweetcatd.kafka.connection import Connection
 from tweetcatd.kafka.interface import KafkaError
 
@@ -25,6 +26,8 @@ def check(connection: Connection, **settings: Any) -> None:
     plan = read_plan(connection, **settings)
     route = plan.route
     _passed("settings", "exactly once" if plan.exactly_once else "at least once")
+    for variable in unknown_variables(click.get_current_context()):
+        click.echo(f"    {'':<13}{variable} is not a setting, and is ignored")
 
     published = read_published(plan.models)
     _passed("bundle", read_bundle(published.history[0]).id)

@@ -4,14 +4,14 @@ import functools
 import os
 from collections.abc import Callable
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import click
 
 from tweetcat.errors import TweetcatError
-from tweetcatd.cli.settings import FILE, from_every_source, read_settings, setting, together
+from tweetcatd.cli.settings import FILE, SecretFile, from_every_source, read_settings, setting, together
 from tweetcatd.kafka.connection import CLIENTS, Connection
+from tweetcatd.kafka.properties import for_role
 
 input_topic = setting("--input-topic", default="tweets.raw", help="The topic of raw posts.")
 output_topic = setting("--output-topic", default="tweets.labelled", help="The topic of labelled records.")
@@ -29,21 +29,21 @@ _connection_options = together(
     setting("--tls-ca-file", type=FILE, help="The authority that signed the brokers' certificates, as PEM."),
     setting("--tls-cert-file", type=FILE, help="This client's certificate, for mutual TLS."),
     setting("--tls-key-file", type=FILE, help="This client's private key."),
-    setting("--tls-key-password-file", type=FILE, help="The key's password. Or set TWEETCAT_TLS_KEY_PASSWORD."),
+    setting("--tls-key-password-file", type=SecretFile(), help="The key's password. Or set TWEETCAT_TLS_KEY_PASSWORD."),
     setting(
         "--sasl-mechanism",
         type=click.Choice(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], case_sensitive=False),
         help="By default PLAIN.",
     ),
     setting("--sasl-username", help="The user to sign in as."),
-    setting("--sasl-password-file", type=FILE, help="The user's password. Or set TWEETCAT_SASL_PASSWORD."),
+    setting("--sasl-password-file", type=SecretFile(), help="The user's password. Or set TWEETCAT_SASL_PASSWORD."),
     setting(
         "-X",
         "--property",
         "properties",
         envvar="TWEETCAT_PROPERTIES",
         multiple=True,
-        callback=from_every_source,
+        callback=lambda *given: dict(map(_property, from_every_source(*given))),
         metavar="NAME=VALUE",
         help="A Kafka client property. Prefix it with consumer. or producer. to reach only one.",
     ),
@@ -60,7 +60,8 @@ def connected(command: Callable[..., None]) -> Callable[..., None]:
     def run(*, bootstrap_servers: str, client: str, log_format: str, log_level: str, **options: Any) -> None:
         from tweetcatd.logs import configure_logs
 
-        properties = _security(options) | dict(map(_property, options.pop("properties")))
+        properties = _security(options) | options.pop("properties")
+        _refuse_nameless_password(properties)
         connection = Connection(bootstrap_servers, client, properties)
         configure_logs(log_format, log_level, connection.hide_secrets)
         try:
@@ -101,8 +102,16 @@ def _security(options: dict[str, Any]) -> dict[str, str]:
     return {name: str(value) for name, value in properties.items() if value}
 
 
-def _secret(file: Path | None, variable: str) -> str:
-    return (file.read_text(encoding="utf-8-sig") if file else os.environ.get(variable, "")).rstrip("\r\n")
+def _refuse_nameless_password(properties: dict[str, str]) -> None:
+    """librdkafka would fall back on Kerberos, and ask to be recompiled."""
+    names = for_role(properties, None)
+    sasl = {name for name in names if name.startswith("sasl.")}
+    if sasl == {"sasl.password"} and names.get("security.protocol", "").startswith("sasl"):
+        raise click.ClickException("A SASL password is set, but no user. Add --sasl-username.")
+
+
+def _secret(from_file: str | None, variable: str) -> str:
+    return (os.environ.get(variable, "") if from_file is None else from_file).rstrip("\r\n")
 
 
 def _property(pair: str) -> tuple[str, str]:

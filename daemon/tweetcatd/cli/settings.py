@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import click
+from click.core import ParameterSource
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -20,11 +21,24 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _INJECTED = re.compile(r".*_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_\w+)?)")
 
 
+class _Setting(click.Option):
+    def get_error_hint(self, ctx: click.Context | None) -> str:
+        """An error names the place where the value was written."""
+        source = ctx and ctx.get_parameter_source(self.name or "")
+        if source is ParameterSource.ENVIRONMENT:
+            return str(self.envvar)
+        if source is ParameterSource.DEFAULT_MAP:
+            return f"{_key(str(self.envvar))!r} in the --config file"
+        return super().get_error_hint(ctx)
+
+
 def setting(*names: str, scope: str = "", **details: Any) -> Callable[[Command], Command]:
     """A click option with its variable and key. With scope "shares", `--group` is TWEETCAT_SHARES_GROUP."""
     name = next(name for name in names if name.startswith("--")).removeprefix("--")
     details.setdefault("envvar", _variable(f"{scope}_{name}" if scope else name))
-    return click.option(*names, **details)
+    if details.get("required") or isinstance(details.get("default"), str):
+        details.setdefault("type", _Filled())
+    return click.option(*names, cls=_Setting, **details)
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -39,18 +53,17 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 def read_settings(context: click.Context, _: click.Parameter, path: Path | None) -> None:
     """Refuse mistyped names, and make the file's values the defaults of the command being run."""
     known = _variables(context.command)
-    _refuse_near_misses(context, [*known, *SECRET_VARIABLES])
+    _refuse_near_misses(context, known)
     if path is None:
         return
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise click.ClickException(f"{path} is not valid TOML: {error}") from None
-    properties = table.pop("properties", [])
-    if isinstance(properties, dict):
-        properties = [f"{name}={value}" for name, value in _flattened(properties)]
+    if isinstance(properties := table.get("properties"), dict):
+        table["properties"] = [f"{name}={value}" for name, value in _flattened(properties)]
     values = {}
-    for key, value in [*_flattened(table), ("properties", properties)]:
+    for key, value in _flattened(table):
         if _variable(key) not in known and not _belongs_elsewhere(context, _variable(key)):
             raise click.ClickException(f"{path}: unknown setting {key!r}. {_advice(key, known)}")
         values[_variable(key)] = value
@@ -67,8 +80,19 @@ def from_every_source(context: click.Context, option: click.Parameter, given: tu
     return [*from_file, *os.environ.get(str(option.envvar), "").split(), *given]
 
 
+def unknown_variables(context: click.Context) -> list[str]:
+    """Those with our prefix that no command reads, and that Kubernetes did not inject."""
+    known = {*_variables(context.command), *SECRET_VARIABLES}
+    others = (name for name in sorted(os.environ) if name.startswith(PREFIX) and name not in known)
+    return [name for name in others if not _INJECTED.fullmatch(name) and not _belongs_elsewhere(context, name)]
+
+
 def _variable(key: str) -> str:
     return PREFIX + re.sub(r"[-.]", "_", key).upper()
+
+
+def _key(variable: str) -> str:
+    return variable.removeprefix(PREFIX).lower()
 
 
 def _variables(command: click.Command) -> set[str]:
@@ -83,18 +107,16 @@ def _belongs_elsewhere(context: click.Context, variable: str) -> bool:
 
 
 def _refuse_near_misses(context: click.Context, known: Collection[str]) -> None:
-    names = [variable.removeprefix(PREFIX) for variable in known]
-    for variable in os.environ:
-        if variable.startswith(PREFIX) and variable not in known and not _INJECTED.fullmatch(variable):
-            meant = get_close_matches(variable.removeprefix(PREFIX).upper(), names, n=1, cutoff=0.78)
-            if meant and not _belongs_elsewhere(context, variable):
-                raise click.ClickException(f"Unknown variable {variable}. Did you mean {PREFIX}{meant[0]}?")
+    keys = list(map(_key, [*known, *SECRET_VARIABLES]))
+    for variable in unknown_variables(context):
+        if meant := get_close_matches(_key(variable), keys, n=1, cutoff=0.78):
+            raise click.ClickException(f"Unknown variable {variable}. Did you mean {_variable(meant[0])}?")
 
 
 def _advice(key: str, known: Collection[str]) -> str:
     if _variable(key) in SECRET_VARIABLES:
         return f"Name a file with {key}_file, or set {_variable(key)}."
-    meant = get_close_matches(key, [variable.removeprefix(PREFIX).lower() for variable in known], n=1)
+    meant = get_close_matches(key, list(map(_key, known)), n=1)
     return f"Did you mean {meant[0]!r}?" if meant else "The keys are the options in `tweetcatd run --help`."
 
 
@@ -112,6 +134,30 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 def _shaped(value: str | list[str], option: click.Parameter) -> str | list[str]:
     items = [value] if isinstance(value, str) else value
     return items if option.multiple else ",".join(items)
+
+
+class _Filled(click.ParamType):  # type: ignore[type-arg]
+    """An unset shell variable leaves an empty name, on which librdkafka aborts the process."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if not value.strip():
+            self.fail("it is empty.", param, ctx)
+        return str(value)
+
+
+class SecretFile(click.ParamType):  # type: ignore[type-arg]
+    """Gives the file's text. An error leaves out the file's name, where people put the secret itself by mistake."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return Path(value).read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeError) as error:
+            reason = error.strerror if isinstance(error, OSError) else "Not UTF-8 text"
+            self.fail(f"{reason}. Give the path of a file that holds the password.", param, ctx)
 
 
 class Address(click.ParamType):  # type: ignore[type-arg]
