@@ -33,7 +33,7 @@ def redrive_letters(client: Client, dead: str, input_topic: str, group: str, *, 
             consumer.assign({partition: offset})
             while offset < end:
                 letters, offset = _read(consumer, partition, offset, end)
-                _send_back(producer, input_topic, letters, again, totals)
+                _send_back(producer, dead, input_topic, letters, again, totals)
                 consumer.commit({partition: offset})
     return totals
 
@@ -48,16 +48,18 @@ def _read(consumer: Consumer, partition: int, offset: int, end: int) -> tuple[Me
     raise KafkaError(f"Read no dead letter for {_SILENT_SECONDS:.0f} s. Check the brokers, then try again.")
 
 
-def _send_back(producer: Producer, topic: str, letters: Messages, again: bool, totals: Redriven) -> None:
-    for value, key, headers in zip(letters.values, letters.keys, letters.headers, strict=True):
+def _send_back(producer: Producer, dead: str, topic: str, letters: Messages, again: bool, totals: Redriven) -> None:
+    for row, headers in enumerate(letters.headers):
         if bool(note(headers, FIRST_SOURCE)) != again:
             totals.failed_again += not again
         elif note(headers, ORIGINAL_BYTES):
             totals.shortened += 1
         else:
-            first = (note(headers, SOURCE) or "unknown").encode()
+            # Another program's letter names no source. A post without an id takes its source, so each needs its own.
+            first = note(headers, SOURCE) or f"{dead}/{letters.partitions[row]}/{letters.offsets[row]}"
+            kept = [(name, value) for name, value in without_errors(headers) if name != FIRST_SOURCE]
             producer.send(
-                topic, [value], [key], None, [[*(dict(without_errors(headers)) | {FIRST_SOURCE: first}).items()]]
+                topic, [letters.values[row]], [letters.keys[row]], None, [[*kept, (FIRST_SOURCE, first.encode())]]
             )
             totals.sent += 1
     deliver(producer)
