@@ -31,6 +31,8 @@ services:
   feeder:
     <<: *tweetcat
     command: [replay, /posts.tsv, --rate, "50", --loop]
+    # It has no handler for SIGTERM, which a container's first process would then ignore.
+    init: true
     volumes: ["../../corpora/election-written.tsv:/posts.tsv:ro"]
     healthcheck: {disable: true}
 

@@ -65,6 +65,10 @@ def test_it_runs_as_a_user_and_listens_on_every_interface(image):
     assert image.command("ENTRYPOINT") + image.command("CMD") == ["tweetcatd", "run"]
 
 
+def test_its_user_has_the_home_folder_that_nltk_asks_for(image):
+    assert run(image, "python", "-c", "from pathlib import Path; Path.home()").returncode == 0
+
+
 def test_the_compose_stack_labels_posts_without_compiling(image, start, kafka, topics, tmp_path):
     daemon, page = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
     assert run(image, *image.command("HEALTHCHECK"), TWEETCAT_LISTEN=daemon).returncode == 1
