@@ -11,7 +11,7 @@ from structlog.typing import EventDict, Processor
 _REPEAT_SECONDS = 10
 
 
-def configure_logs(form: str = "auto", level: str = "info", hide: Callable[[str], str] = str) -> None:
+def configure_logs(form: str, level: str, hide: Callable[[str], str]) -> None:
     def hide_secrets(_: object, __: str, event: EventDict) -> EventDict:
         return {key: hide(text) if isinstance(text, str) else text for key, text in event.items()}
 
@@ -31,6 +31,8 @@ def configure_logs(form: str = "auto", level: str = "info", hide: Callable[[str]
     handler.addFilter(_Quieter())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("tweetcatd").setLevel(level.upper())
+    # librdkafka writes its debug lines only under -X debug.
+    logging.getLogger("librdkafka").setLevel("WARNING" if level == "info" else level.upper())
     # kafka-python logs each retry as an error, and the daemon reports those that matter in its own words.
     logging.getLogger("kafka").setLevel(logging.INFO if level == "debug" else logging.CRITICAL)
     structlog.configure(
@@ -48,7 +50,7 @@ class _Quieter(logging.Filter):
         self._next: dict[object, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.name != "librdkafka" or not isinstance(record.args, tuple):
+        if record.name != "librdkafka" or record.levelno == logging.DEBUG or not isinstance(record.args, tuple):
             return True
         facility = record.args[0]
         # CONFWARN says that a consumer ignores a producer's property, which is how -X is meant to work.

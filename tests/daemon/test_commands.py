@@ -4,6 +4,7 @@ import gzip
 import json
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
@@ -114,6 +115,24 @@ def test_run_on_a_port_that_is_taken_says_so_in_one_line():
         result = tweetcatd("run", *NOWHERE, "--listen", f"127.0.0.1:{taken.getsockname()[1]}")
     (line,) = result.stderr.splitlines()
     assert result.returncode == 1 and "Choose another --listen" in line
+
+
+def test_a_crash_is_logged_as_json_without_the_passwords():
+    crash = "Service.run = lambda self: int(' '.join(self.plan.connection.properties.values()))"
+    program = f"from tweetcatd.cli import main; from tweetcatd.service import Service; {crash}; main()"
+    passwords = ["-X", "sasl.password=hunter2", "-X", "ssl.key.password=hunter2-the-key"]
+    result = subprocess.run([sys.executable, "-c", program, "run", *NOWHERE, *passwords], capture_output=True)
+    assert result.returncode == 1 and json.loads(result.stderr)["exception"].endswith("'*** ***'")
+
+
+def test_redrive_keeps_repeated_headers_and_tells_apart_letters_without_a_source(any_kafka, topics):
+    hops = [("hop", b"1"), ("hop", b"2")]
+    any_kafka.produce(topics.dead, ["uno", "dos"], partition=2, headers=hops)
+    names = ["--input-topic", topics.input, "--dead-letter-topic", topics.dead, "--group", topics.group]
+    assert command("redrive", "--bootstrap-servers", any_kafka.bootstrap, *names).exit_code == 0
+    assert sorted(message.headers() for message in any_kafka.read(topics.input, 2)) == [
+        [*hops, ("tweetcat.source", f"{topics.dead}/2/{offset}".encode())] for offset in (0, 1)
+    ]
 
 
 def test_replay_sends_json_as_it_is_and_rows_as_json_at_the_given_rate(any_kafka, topics, tmp_path):

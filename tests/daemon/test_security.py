@@ -53,6 +53,13 @@ def test_the_daemon_runs_transactions_over_scram_and_shows_no_secret(secure_kafk
     assert secure_kafka.security.password not in daemon.log + daemon.get("/metrics")[1]
 
 
+def test_librdkafkas_debug_lines_are_logged_without_the_password(secure_kafka, topics, sign_in, tiny):
+    options = [*sign_in("sasl_tls"), *topics.options, "--bundle", tiny, "-X", "debug=all", "--log-level", "debug"]
+    result = command("check", *options)
+    assert result.exit_code == 0 and result.stderr.count("Broker changed state") > 1
+    assert secure_kafka.security.password not in result.output
+
+
 def test_a_wrong_password_is_one_line_without_the_password(secure_kafka, topics, sign_in, library, tmp_path):
     (tmp_path / "password").write_text("not-the-Password")
     result = command("check", *sign_in("sasl_tls"), *topics.options, "--client", library)

@@ -1,7 +1,6 @@
 """`tweetcatd run`"""
 
 import os
-import traceback
 from typing import Any
 
 import click
@@ -23,6 +22,8 @@ def run(connection: Connection, **settings: Any) -> None:
     SIGTERM finishes the batch and commits; SIGHUP reloads the model at once.
     """
     signals = Signals()
+    import structlog
+
     from tweetcatd.service import Service
 
     service = Service(read_plan(connection, **settings), signals)
@@ -33,7 +34,7 @@ def run(connection: Connection, **settings: Any) -> None:
     except TweetcatError as error:
         click.ClickException(connection.hide_secrets(str(error))).show()
     except Exception:
-        traceback.print_exc()
+        structlog.get_logger().exception("crashed")
     finally:
         # An ordinary exit would wait for Kafka clients, which may be stuck on a broker that is down.
         os._exit(status)

@@ -24,7 +24,8 @@ class Connection:
         refuse_unsafe(self.properties)
 
     def hide_secrets(self, text: str) -> str:
-        for secret in secrets(self.properties):
+        # The longest first, as one may hold another.
+        for secret in sorted(secrets(self.properties), key=len, reverse=True):
             text = text.replace(secret, "***")
         return text
 
