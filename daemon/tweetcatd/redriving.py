@@ -28,14 +28,24 @@ def redrive_letters(client: Client, dead: str, input_topic: str, group: str, *, 
     totals = Redriven()
     with closing(client.consumer(dead, group)) as consumer, closing(client.producer()) as producer:
         for partition, (start, end) in consumer.extents().items():
-            commit = consumer.committed([partition]).get(partition)
-            offset = max(start, commit.offset if commit else 0)
+            offset = _resume_at(consumer, group, partition, start)
             consumer.assign({partition: offset})
             while offset < end:
                 letters, offset = _read(consumer, partition, offset, end)
                 _send_back(producer, dead, input_topic, letters, again, totals)
                 consumer.commit({partition: offset})
     return totals
+
+
+def _resume_at(consumer: Consumer, group: str, partition: int, start: int) -> int:
+    """Commits before anything is sent: a run that cannot keep its place would send the same letters each time."""
+    try:
+        commit = consumer.committed([partition]).get(partition)
+        offset = max(start, commit.offset if commit else 0)
+        consumer.commit({partition: offset})
+    except KafkaError as error:
+        raise KafkaError(f"{error}. Check that this user has READ on the group {group}.") from None
+    return offset
 
 
 def _read(consumer: Consumer, partition: int, offset: int, end: int) -> tuple[Messages, int]:

@@ -84,6 +84,18 @@ def test_check_names_each_missing_permission_until_all_are_granted(secure_kafka,
     assert "transaction" in command("check", *options, "--exactly-once").stderr
 
 
+def test_redrive_sends_nothing_if_it_may_not_keep_its_place(secure_kafka, topics, sign_in):
+    user = secure_kafka.security.limited_users.pop()
+    secure_kafka.allow(user, "group", f"{topics.group}.redrive", "describe")
+    secure_kafka.allow(user, "topic", topics.dead, "read")
+    secure_kafka.allow(user, "topic", topics.input, "write")
+    secure_kafka.produce(topics.dead, tweets(2))
+    names = ["--input-topic", topics.input, "--dead-letter-topic", topics.dead, "--group", topics.group]
+    options = [*sign_in("sasl_plaintext"), "--sasl-username", user, *names]
+    until(lambda: f"READ on the group {topics.group}.redrive" in command("redrive", *options).stderr)
+    assert secure_kafka.read(topics.input) == []
+
+
 def test_a_permission_withdrawn_in_mid_run_holds_the_input(secure_kafka, topics, start, sign_in, library):
     user = secure_kafka.security.limited_users.pop()
     secure_kafka.allow(user, "group", topics.group, "read")
