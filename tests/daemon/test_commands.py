@@ -12,6 +12,7 @@ import pytest
 from tests.cluster import free_port
 from tests.daemon.running import TWEETCATD, command, tweetcatd, tweets
 from tweetcat.posts.decoding import Decoder
+from tweetcatd.kafka.properties import for_role
 
 NOWHERE = ["--bootstrap-servers", "127.0.0.1:1"]
 
@@ -38,6 +39,11 @@ def only_line(result):
 )
 def test_a_bad_option_gets_one_line_of_advice(options, advice):
     assert advice in only_line(command("check", *NOWHERE, *options))
+
+
+def test_the_later_of_two_names_for_one_property_wins():
+    properties = {"sasl.mechanism": "PLAIN", "sasl.mechanisms": "SCRAM-SHA-512"}
+    assert for_role(properties, "consumer") == {"sasl.mechanism": "SCRAM-SHA-512"}
 
 
 def test_a_mistyped_variable_gets_the_right_name():

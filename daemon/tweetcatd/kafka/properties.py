@@ -33,6 +33,8 @@ GUARDED: dict[str, tuple[set[str], str]] = {
     "bootstrap.servers": (set(), "the brokers are set with --bootstrap-servers"),
     "metadata.broker.list": (set(), "the brokers are set with --bootstrap-servers"),
 }
+# Under one name, so that an option overrides a default or the file however each spells it.
+_ALIASES = {"sasl.mechanisms": "sasl.mechanism", "compression.codec": "compression.type"}
 
 
 def refuse_unsafe(properties: Mapping[str, str]) -> None:
@@ -46,7 +48,8 @@ def refuse_unsafe(properties: Mapping[str, str]) -> None:
 def for_role(properties: Mapping[str, str], role: Role | None) -> dict[str, str]:
     """The properties without a prefix, overridden by those with this role's."""
     named = [(*_split(given), value) for given, value in properties.items()]
-    return {name: value for wanted in (None, role) for prefix, name, value in named if prefix == wanted}
+    chosen = ((name, value) for wanted in (None, role) for prefix, name, value in named if prefix == wanted)
+    return {_ALIASES.get(name, name): value for name, value in chosen}
 
 
 def secrets(properties: Mapping[str, str]) -> list[str]:
