@@ -53,6 +53,13 @@ def test_the_daemon_runs_transactions_over_scram_and_shows_no_secret(secure_kafk
     assert secure_kafka.security.password not in daemon.log + daemon.get("/metrics")[1]
 
 
+def test_librdkafkas_debug_lines_are_logged_without_the_password(secure_kafka, topics, sign_in, tiny):
+    options = [*sign_in("sasl_tls"), *topics.options, "--bundle", tiny, "-X", "debug=all", "--log-level", "debug"]
+    result = command("check", *options)
+    assert result.exit_code == 0 and result.stderr.count("Broker changed state") > 1
+    assert secure_kafka.security.password not in result.output
+
+
 def test_a_wrong_password_is_one_line_without_the_password(secure_kafka, topics, sign_in, library, tmp_path):
     (tmp_path / "password").write_text("not-the-Password")
     result = command("check", *sign_in("sasl_tls"), *topics.options, "--client", library)
@@ -75,6 +82,18 @@ def test_check_names_each_missing_permission_until_all_are_granted(secure_kafka,
         secure_kafka.allow(user, resource, name, operation)
     until(lambda: command("check", *options).exit_code == 0)
     assert "transaction" in command("check", *options, "--exactly-once").stderr
+
+
+def test_redrive_sends_nothing_if_it_may_not_keep_its_place(secure_kafka, topics, sign_in):
+    user = secure_kafka.security.limited_users.pop()
+    secure_kafka.allow(user, "group", f"{topics.group}.redrive", "describe")
+    secure_kafka.allow(user, "topic", topics.dead, "read")
+    secure_kafka.allow(user, "topic", topics.input, "write")
+    secure_kafka.produce(topics.dead, tweets(2))
+    names = ["--input-topic", topics.input, "--dead-letter-topic", topics.dead, "--group", topics.group]
+    options = [*sign_in("sasl_plaintext"), "--sasl-username", user, *names]
+    until(lambda: f"READ on the group {topics.group}.redrive" in command("redrive", *options).stderr)
+    assert secure_kafka.read(topics.input) == []
 
 
 def test_a_permission_withdrawn_in_mid_run_holds_the_input(secure_kafka, topics, start, sign_in, library):
