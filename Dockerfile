@@ -22,7 +22,7 @@ COPY --from=build /opt/tweetcat /opt/tweetcat
 COPY --from=build --chown=10001:10001 /opt/tweetcat/models /models
 COPY deploy/image/health_check.py /opt/tweetcat/health_check.py
 # Numba reads a cache only from a folder that it can write, and /dev/shm stays writable in a read-only container.
-# NLTK cannot be imported without a HOME. In one that it could write, Numba would start an empty cache.
+# NLTK cannot be imported without a HOME.
 ENV TMPDIR=/dev/shm \
     HOME=/nonexistent \
     OPENBLAS_NUM_THREADS=1 \

@@ -10,12 +10,13 @@ import structlog
 from tweetcat.bundles.bundle import Bundle
 from tweetcat.records import Record
 from tweetcatd.batch import Batch
-from tweetcatd.letters import DETAIL, REASON, note
+from tweetcatd.letters import DETAIL, REASON, SOURCE, note
 from tweetcatd.metrics import Metrics
 
 log = structlog.get_logger()
 
 _WARNING_SECONDS = 10.0
+_read_record = msgspec.json.Decoder(Record).decode
 
 
 class Meter:
@@ -55,7 +56,7 @@ class Meter:
             "dead_letter": len(batch.dead_letters) + len(refused),
         }
         for value in refused:
-            record = msgspec.json.decode(value, type=Record)
+            record = _read_record(value)
             outcomes["labelled" if record.label else "unlabelled" if record.reason else "deleted"] -= 1
             labels.subtract(record.labels)
         for counter, counts in ((metrics.labels, labels), (metrics.records, outcomes)):
@@ -63,15 +64,15 @@ class Meter:
                 if count:
                     counter.labels(name).inc(count)
         if outcomes["dead_letter"]:
-            self._warn(batch)
+            self._warn(batch, refused)
 
-    def _warn(self, batch: Batch) -> None:
+    def _warn(self, batch: Batch, refused: list[bytes]) -> None:
         """An example now and then. The topic and the counter have them all."""
         if time.monotonic() - self._warned_at < _WARNING_SECONDS:
             return
         self._warned_at = time.monotonic()
-        example = {"reason": "refused"}
-        for letter in batch.dead_letters[:1]:
-            reason, detail = note(letter.headers, REASON), note(letter.headers, DETAIL)
-            example = {"reason": reason, "detail": detail, "source": batch.sources[letter.row]}
-        log.warning("dead letter", topic=batch.route.dead, **example)
+        if batch.dead_letters:
+            reason, detail, source = (note(batch.dead_letters[0].headers, name) for name in (REASON, DETAIL, SOURCE))
+        else:
+            reason, detail, source = "refused", "too large for the output topic", _read_record(refused[0]).source
+        log.warning("dead letter", topic=batch.route.dead, reason=reason, detail=detail, source=source)

@@ -1,7 +1,5 @@
 """The daemon as a process: its threads, its probes, and how it stops."""
 
-import gc
-import sys
 import time
 from dataclasses import dataclass
 
@@ -14,7 +12,8 @@ from tweetcatd.metrics import Metrics
 from tweetcatd.models import Models
 from tweetcatd.plan import Plan
 from tweetcatd.signals import Signals
-from tweetcatd.threads import in_thread, repeat
+from tweetcatd.stopping import run_until
+from tweetcatd.threads import repeat, tune_interpreter
 
 log = structlog.get_logger()
 
@@ -32,19 +31,12 @@ class Service:
     _daemon: Daemon | None = None
 
     def run(self) -> None:
-        ended = in_thread("loop", lambda: self._start().run())
-        ended.add_done_callback(lambda _: self.signals.stop.set())
-        # A signal that lands on another thread does not end a wait on this one.
-        while not self.signals.stop.wait(_WATCH_SECONDS):
-            pass
-        if self._daemon:
-            self._daemon.stop()
-        if self._daemon or ended.done():
-            try:
-                ended.result(_STOP_SECONDS)
-            except TimeoutError:
-                log.warning("Kafka does not answer; whatever is uncommitted will be read again")
-        log.info("stopped")
+        run_until(self.signals.stop, lambda: self._start().run(), self._wind_down, _STOP_SECONDS)
+
+    def _wind_down(self) -> bool:
+        if daemon := self._daemon:
+            daemon.stop()
+        return daemon is not None
 
     def _start(self) -> Daemon:
         plan, route, metrics = self.plan, self.plan.route, Metrics()
@@ -60,7 +52,7 @@ class Service:
         repeat("shadow scoring", daemon.shadow.compare)
         repeat("measuring the lag", lag.measure, 1.0)
         repeat("checking the topics", lambda: daemon.intake.held and plan.connect(), 5.0)
-        _tune_interpreter()
+        tune_interpreter()
         log.info("started", input=route.input, output=route.output, exactly_once=plan.exactly_once, port=port)
         self._daemon = daemon
         return daemon
@@ -81,11 +73,3 @@ class Service:
         if self._daemon is None:
             return "starting"
         return None if self._daemon.intake.joined else "not in the consumer group"
-
-
-def _tune_interpreter() -> None:
-    # A batch makes thousands of objects and no cycles, and a full collection over Numba's objects takes 50 ms or more.
-    gc.freeze()
-    gc.set_threshold(50_000)
-    # The loop gives up the interpreter at each call into Kafka. By default a busy side thread would keep it for 5 ms.
-    sys.setswitchinterval(0.0005)

@@ -1,7 +1,6 @@
 """Ending a process on time, even while a Kafka library blocks its loop."""
 
 import os
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -45,6 +44,6 @@ def then_exit(hide_secrets: Callable[[str], str]) -> Iterator[None]:
     except TweetcatError as error:
         click.ClickException(hide_secrets(str(error))).show()
     except Exception:
-        traceback.print_exc()
+        log.exception("crashed")
     finally:
         os._exit(status)

@@ -1,5 +1,7 @@
-"""Background threads that never keep the process alive."""
+"""Background threads that never keep the process alive, and how the interpreter treats the loop among them."""
 
+import gc
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -40,3 +42,11 @@ def repeat(activity: str, step: Callable[[], object], pause: float = 0.0) -> Non
                 time.sleep(max(pause, 5.0))
 
     in_thread(activity, forever)
+
+
+def tune_interpreter() -> None:
+    # A batch makes thousands of objects and no cycles, and a full collection over Numba's objects takes 50 ms or more.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # The loop gives up the interpreter at each call into Kafka. By default a busy side thread would keep it for 5 ms.
+    sys.setswitchinterval(0.0005)

@@ -207,6 +207,13 @@ def test_only_a_committed_transaction_shows_its_records_and_offsets(kafka, clien
     until(lambda: reader.poll() is None or 4 in reader.consumer.positions().values())
 
 
+def test_a_session_time_out_that_the_broker_refuses_is_an_error(kafka, library, topics, keep):
+    client = Connection(kafka.bootstrap, library, {"session.timeout.ms": "500", "heartbeat.interval.ms": "100"}).open()
+    member = Member(keep(client.consumer(topics.input, topics.group)))
+    with pytest.raises(KafkaError, match=r"(?i)session ?timeout"):
+        until(member.poll, timeout=20)
+
+
 def test_a_missing_topic_is_named_and_not_created(kafka, library, topics):
     missing = f"{topics.input}.mistyped"
     with pytest.raises(TweetcatError, match=f"No such topic.*{missing}"):

@@ -27,6 +27,7 @@ def test_a_read_only_install_compiles_once_and_its_cache_can_seed_another(tmp_pa
     assert [start(tmp_path / "first"), start(tmp_path / "first")] == ["compiled", "cached"]
     (seed,) = (tmp_path / "first").iterdir()
     assert start(tmp_path / "second", NUMBA_CACHE_DIR=str(seed)) == "cached"
+    assert start(tmp_path / "third", NUMBA_CACHE_DIR=str(seed), HOME=str(tmp_path / "third")) == "cached"
 
 
 def test_a_cache_folder_that_others_can_write_is_not_used(tmp_path):

@@ -33,13 +33,19 @@ def kernel(function: Function) -> Function:
     A kernel fills arrays that its caller made. It can then do without reference counts, which cost half its time.
     """
     dispatcher = _njit(function, error_model="numpy", _nrt=False)
-    try:
-        dispatcher._cache = _Cache(function)
-    except RuntimeError:  # Neither NUMBA_CACHE_DIR, the install nor the home folder can be written.
-        with suppress(OSError):
-            numba.config.CACHE_DIR = _temporary_cache()  # type: ignore[attr-defined]
-            dispatcher._cache = _Cache(function)
+    with suppress(OSError):
+        dispatcher._cache = _writable_cache(function)
     return cast(Function, dispatcher)
+
+
+def _writable_cache(function: Callable[..., Any]) -> _Cache:
+    config: Any = numba.config
+    with suppress(RuntimeError):  # Neither NUMBA_CACHE_DIR, the install nor the home folder can be written.
+        # Numba passes over a read-only NUMBA_CACHE_DIR, and all that was compiled into it.
+        if (found := _Cache(function)).cache_path.startswith(config.CACHE_DIR):
+            return found
+    config.CACHE_DIR = _temporary_cache()
+    return _Cache(function)
 
 
 @cache

@@ -1,11 +1,9 @@
 """`tweetcatd run`"""
 
-import os
 from typing import Any
 
 import click
 
-from tweetcat.errors import TweetcatError
 from tweetcatd.cli import options
 from tweetcatd.cli.plan import plan_options, read_plan
 from tweetcatd.kafka.connection import Connection
@@ -22,19 +20,9 @@ def run(connection: Connection, **settings: Any) -> None:
     SIGTERM finishes the batch and commits; SIGHUP reloads the model at once.
     """
     signals = Signals()
-    import structlog
-
     from tweetcatd.service import Service
+    from tweetcatd.stopping import then_exit
 
     service = Service(read_plan(connection, **settings), signals)
-    status = 1
-    try:
+    with then_exit(connection.hide_secrets):
         service.run()
-        status = 0
-    except TweetcatError as error:
-        click.ClickException(connection.hide_secrets(str(error))).show()
-    except Exception:
-        structlog.get_logger().exception("crashed")
-    finally:
-        # An ordinary exit would wait for Kafka clients, which may be stuck on a broker that is down.
-        os._exit(status)

@@ -1,6 +1,5 @@
 """`tweetcatd shares`"""
 
-import gc
 from pathlib import Path
 from threading import Event
 
@@ -50,6 +49,7 @@ def shares(
     from tweetcatd.shares.page.server import serve_page
     from tweetcatd.shares.publisher import Publisher
     from tweetcatd.stopping import run_until, then_exit
+    from tweetcatd.threads import tune_interpreter
 
     options.refuse_same({"--output-topic": output_topic, "--topic": topic})
     board = Board(Shelf([folder for folder in (models, bundle and locate(bundle)) if folder]))
@@ -62,8 +62,7 @@ def shares(
         publisher = Publisher(
             client, board, labelled=output_topic, topic=topic, group=group, length=window, grace=grace
         )
-        gc.freeze()
-        gc.set_threshold(50_000)  # A batch makes thousands of objects and no cycles.
+        tune_interpreter()
         started.set()
         structlog.get_logger().info("started", input=output_topic, output=topic, page=page, port=port)
         publisher.run(signals.stop)

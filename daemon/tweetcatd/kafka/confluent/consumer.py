@@ -133,7 +133,7 @@ class Consumer:
 
     def _report(self, errors: list[Code]) -> None:
         for error in errors:
-            if error.fatal() or error.code() == Code._FATAL:
+            if error.fatal() or error.code() in (Code._FATAL, Code.INVALID_SESSION_TIMEOUT):
                 raise KafkaError(f"Cannot go on reading {self._topic}: {error.str()}")
             log.warning("cannot read the input", topic=self._topic, error=error.str())
 

@@ -54,10 +54,8 @@ _RENAMED = {
     "ssl.key.location": "ssl_keyfile",
     "ssl.key.password": "ssl_password",
     "ssl.crl.location": "ssl_crlfile",
-    "sasl.mechanisms": "sasl_mechanism",
     "sasl.username": "sasl_plain_username",
     "sasl.password": "sasl_plain_password",
-    "compression.codec": "compression_type",
     "fetch.wait.max.ms": "fetch_max_wait_ms",
     "message.max.bytes": "max_request_size",
     "message.timeout.ms": "delivery_timeout_ms",
@@ -147,7 +145,7 @@ def _translate(properties: dict[str, str]) -> dict[str, Any]:
         raise TweetcatError("kafka-python lacks Kafka 4's consumer protocol. Use --client confluent for it.")
     settings = {}
     # A guarded property can only repeat what is set here already.
-    for given in properties.keys() - GUARDED.keys():
+    for given in (name for name in properties if name not in GUARDED):
         name = _RENAMED.get(given, given.replace(".", "_"))
         if name not in _DEFAULTS:
             raise TweetcatError(f"kafka-python has no property {given}. Check the spelling, or use --client confluent.")

@@ -70,7 +70,7 @@ class Consumer:
     def poll(self, limit: int, timeout: float) -> Messages:
         try:
             read = self._consumer.poll(timeout * 1000, limit)
-        except errors.FencedInstanceIdError as error:
+        except (errors.FencedInstanceIdError, errors.InvalidSessionTimeoutError) as error:
             raise KafkaError(f"Cannot go on reading {self._topic}: {error}") from None
         except errors.KafkaError as error:
             log.warning("cannot read the input", topic=self._topic, error=str(error))
