@@ -21,7 +21,7 @@ import openpyxl
 import tweetcat
 from benchmarks.daemon.workload import small_tweets
 from benchmarks.peers import FastText, TfidfSvm, normalise
-from benchmarks.tables import cell, heading, row, spread
+from benchmarks.tables import cell, heading, print_ratios, row, spread
 from shipping import data
 
 TWEETCAT = str(Path(sys.executable).with_name("tweetcat"))
@@ -33,6 +33,13 @@ with open(sys.argv[2]) as file:
         labels, scores = model.predict(lines)
         sys.stdout.writelines([f"{label[0]} {score[0]:.5f}\\n" for label, score in zip(labels, scores)])
 """
+TARGETS = [
+    ("tweetcat", "fastText", 10),
+    ("tweetcat", "scikit-learn", 120),
+    ("tweetcat, one text", "fastText, one text", 1),
+    ("tweetcat classify, plain lines", "fasttext predict-prob", 2),
+    ("tweetcat classify, plain lines", "fastText from Python", 2),
+]
 Trials = dict[str, Callable[[], float]]
 
 
@@ -152,6 +159,7 @@ def main(parts: tuple[str, ...], runs: int, lines: int, out: Path) -> None:
             heading(part, unit)
             for name, measured in results[part].items():
                 row(name, cell(measured, digits))
+            print_ratios(results[part], TARGETS)
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(json.dumps(results, indent=2) + "\n")
 

@@ -11,10 +11,12 @@ import click
 
 from benchmarks.daemon import latency, throughput, workload
 from benchmarks.daemon.stage import QUIX
-from benchmarks.tables import cell, heading, row
+from benchmarks.tables import cell, heading, print_ratios, row
 from tests.cluster import Cluster, Kafka
 
 PARTS = ("rates", "latency", "memory")
+# The tests' broker is tuned to start quickly. Its slow code and long collections would set the tail of every latency.
+STEADY_JAVA = ("-Xms2g", "-Xmx2g", "-Xmn1500m", "-XX:MaxTenuringThreshold=0", "-XX:+AlwaysPreTouch")
 
 
 @click.command()
@@ -31,7 +33,8 @@ def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) 
     messages = {"tweets": workload.small_tweets(texts[:: round(1 / scale)])}
     results: dict[str, Any] = {"runs": runs, "scale": scale}
     address = os.environ.get("TEST_KAFKA")
-    with nullcontext(Kafka(address)) if address else Cluster() as kafka, tempfile.TemporaryDirectory() as folder:
+    broker = nullcontext(Kafka(address)) if address else Cluster(tuning=STEADY_JAVA)
+    with broker as kafka, tempfile.TemporaryDirectory() as folder:
         models = Path(folder)
         for part in parts or PARTS:
             if part == "rates":
@@ -40,7 +43,7 @@ def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) 
                 messages["v2"] = workload.small_tweets(texts[:: round(1 / scale)], "author_id")
                 results["mean_bytes"] = {kind: sum(map(len, each)) // len(each) for kind, each in messages.items()}
                 results[part] = throughput.rates(kafka, models, messages, runs, only)
-                results["ratios"] = _print_rates(results[part])
+                _print_rates(results[part])
             elif part == "latency":
                 results[part] = latency.latencies(kafka, models, messages["tweets"], runs, max(2, 5 * scale))
                 _print_latency(results[part])
@@ -51,22 +54,16 @@ def main(parts: tuple[str, ...], runs: int, scale: float, only: str, out: Path) 
             out.write_text(json.dumps(results, indent=2) + "\n")
 
 
-def _print_rates(rates: dict[str, Any]) -> dict[str, float]:
+def _print_rates(rates: dict[str, Any]) -> None:
     rows = [(name, cell(rate["per_cpu_second"]), cell(rate["per_second"])) for name, rate in rates.items()]
     _print_table(("contender", "tweets per CPU-second", "tweets per second"), rows)
-    ratios, rows = {}, []
-    for ours, theirs, target in throughput.TARGETS:
-        if ours in rates and theirs in rates:
-            ratio = rates[ours]["per_cpu_second"]["median"] / rates[theirs]["per_cpu_second"]["median"]
-            ratios[name := f"{ours} / {theirs}"] = ratio
-            rows.append((name, f"{ratio:.2f}", f"{target}: {'met' if ratio >= target else 'missed'}"))
-    _print_table(("per CPU-second", "ratio", "target"), rows)
-    return ratios
+    print_ratios({name: rate["per_cpu_second"] for name, rate in rates.items()}, throughput.TARGETS)
 
 
 def _print_latency(measured: dict[str, Any]) -> None:
     rows = [(name, *(cell(each, 1) for each in ranks.values())) for name, ranks in measured["milliseconds"].items()]
     _print_table((f"ms at {latency.RATE:,} a second", "p50", "p99", "p99.9"), rows)
+    _print_table(("p99 within a round", "ms"), [(name, cell(each, 1)) for name, each in measured["added"].items()])
     shares = measured["share_within"].items()
     rows = [(bound, f"{share['exported']:.1%}", f"{share['outside']:.1%}") for bound, share in shares]
     _print_table(("records within", "exported histogram", "timed outside"), rows)

@@ -37,6 +37,9 @@ def latencies(kafka: Kafka, models: Path, tweets: list[bytes], runs: int, second
     timed: dict[str, list[NDArray[np.float64]]] = {name: [] for name in contenders}
     with ExitStack() as stack:
         stages = {name: stack.enter_context(staged(kafka, who, models, posts)) for name, (who, _) in contenders.items()}
+        for stage in stages.values():
+            _time(stage, posts, None)  # The broker compiles its code for small requests meanwhile.
+        time.sleep(0.2)
         before = _exported(stages["tweetcat"])
         for _ in range(runs):
             for name, (_, swap) in contenders.items():
@@ -44,7 +47,9 @@ def latencies(kafka: Kafka, models: Path, tweets: list[bytes], runs: int, second
         time.sleep(0.2)
         exported = {bound: count - before[bound] for bound, count in _exported(stages["tweetcat"]).items()}
     outside = np.concatenate(timed["tweetcat"])
+    ceiling, steady, swapping = (np.percentile(each, 99, axis=1) for each in timed.values())
     return {
+        "added": {"by the classifier": spread(steady - ceiling), "by swaps": spread(swapping - steady)},
         "milliseconds": {
             name: {f"p{rank}": spread([float(np.percentile(run, rank)) for run in each]) for rank in (50, 99, 99.9)}
             for name, each in timed.items()

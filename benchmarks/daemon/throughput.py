@@ -14,14 +14,15 @@ from tests.cluster import Kafka
 FASTTEXT = Contender(peer=("confluent", "fasttext"))
 CEILING = Contender(peer=("confluent", "none"))
 # Each with its kind of message, and how many passes over them make about two seconds of work.
+# Rivals stand near each other, so that they run at nearly the same time.
 ROWS = {
+    "no classifier": (CEILING, "tweets", 2),
+    "confluent-kafka + fastText": (FASTTEXT, "tweets", 1),
     "tweetcat": (Contender(), "tweets", 2),
+    "Quix Streams + fastText": (Contender(peer=("quix", "fasttext")), "tweets", 0.25),
     "tweetcat, exactly once": (Contender(("--exactly-once",)), "tweets", 2),
     "tweetcat, two replicas": (Contender(("-X", "heartbeat.interval.ms=500"), replicas=2), "tweets", 2),
     "tweetcat, X API v2": (Contender(), "v2", 2),
-    "no classifier": (CEILING, "tweets", 2),
-    "confluent-kafka + fastText": (FASTTEXT, "tweets", 1),
-    "Quix Streams + fastText": (Contender(peer=("quix", "fasttext")), "tweets", 0.25),
     "tweetcat, kafka-python": (Contender(("--client", "kafka-python")), "tweets", 0.25),
     "kafka-python + scikit-learn": (Contender(peer=("kafka-python", "scikit-learn")), "tweets", 0.06),
     "tweetcat, 4 KB": (Contender(), "statuses", 1),

@@ -7,14 +7,16 @@ import time
 from tests.cluster.jars import classpath
 
 CLUSTER_ID = "dHdlZXRjYXQtdGVzdGluZw"
-JAVA = ["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
+JAVA = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+QUICK_START = ("-Xmx512m", "-XX:TieredStopAtLevel=1")
 
 
 class Broker:
-    def __init__(self, folder, settings, format_options=()):
+    def __init__(self, folder, settings, format_options=(), tuning=QUICK_START):
         self.log = folder / "broker.log"
         self._settings = folder / "server.properties"
         self._format_options = format_options
+        self._tuning = tuning
         self._data = folder / "data"
         self._process = None
         folder.mkdir()
@@ -31,7 +33,7 @@ class Broker:
 
     def launch(self):
         """Start without waiting: no broker of a new cluster comes up before most of the others."""
-        java = [*JAVA, "-Dorg.slf4j.simpleLogger.showDateTime=true", "-cp", classpath()]
+        java = [*JAVA, *self._tuning, "-Dorg.slf4j.simpleLogger.showDateTime=true", "-cp", classpath()]
         with self.log.open("w") as log:
             output = {"stdout": log, "stderr": log, "stdin": subprocess.DEVNULL}
             if not self._data.exists():

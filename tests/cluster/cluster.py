@@ -5,7 +5,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.cluster.broker import Broker
+from tests.cluster.broker import QUICK_START, Broker
 from tests.cluster.jars import classpath
 from tests.cluster.kafka import Kafka
 from tests.cluster.ports import free_port
@@ -33,7 +33,7 @@ SETTINGS = {
 class Cluster(Kafka):
     """`secure` adds ACLs and the listeners tls, mtls, sasl_plaintext and sasl_tls; `bootstrap` stays open to all."""
 
-    def __init__(self, brokers=1, *, secure=False, port=None, settings=None):
+    def __init__(self, brokers=1, *, secure=False, port=None, settings=None, tuning=QUICK_START):
         classpath()
         self._folder = Path(tempfile.mkdtemp(prefix="tweetcat-kafka-"))
         self.security = Security(self._folder) if secure else None
@@ -57,6 +57,7 @@ class Cluster(Kafka):
                 self._folder / f"broker-{number}",
                 {**shared, "node.id": number, "listeners": ",".join(f"{n.upper()}://{a}" for n, a in node.items())},
                 self.security.format_options() if secure else (),
+                tuning,
             )
             for number, node in enumerate(nodes)
         ]
