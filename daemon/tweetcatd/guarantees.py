@@ -64,7 +64,7 @@ class ExactlyOnce:
     topic: str
 
     def __post_init__(self) -> None:
-        self.outlet.insist(self.outlet.begin)
+        self.outlet.open()
 
     def deliver(self, batch: Batch) -> list[bytes] | None:
         refused = self.outlet.deliver(batch)

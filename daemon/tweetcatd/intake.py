@@ -110,7 +110,7 @@ class Intake:
     def _release(self, partitions: Collection[int], event: str) -> None:
         """Forget them wholly, so that an acknowledgement that comes late commits nothing of theirs."""
         self._own(self.owned - {*partitions}, event, partitions)
-        self.batch, *self._waiting = map(self._still_owned, [self.batch, *self._waiting])
+        self.batch, *self._waiting = (_only(each, self.owned) for each in [self.batch, *self._waiting])
         self.delivered = {partition: offset for partition, offset in self.delivered.items() if partition in self.owned}
         self._uncommitted &= self.owned
         # A pause would outlast the assignment, and hold the partition if it ever came back.
@@ -131,21 +131,33 @@ class Intake:
         if messages:
             self._metrics.last_record.set_to_current_time()
         if self.owned is not before:
-            messages = self._still_owned(messages)
+            messages = _only(messages, self.owned)
         if len(self.delivered) < len(self.owned):
-            self._find_starts(messages)
+            for partition in set(messages.partitions) - self.delivered.keys():
+                messages = self._start(partition, messages)
         return messages
 
-    def _find_starts(self, messages: Messages) -> None:
-        """Where the last owner stopped shows whether anything expired before the first message read here."""
-        if new := set(messages.partitions) - self.delivered.keys():
-            try:
-                commits = self.consumer.committed(new)
-            except KafkaError:
-                commits = {}
-            for partition in new:
-                first = messages.offsets[messages.partitions.index(partition)]
-                self.delivered[partition] = min(commits[partition].offset, first) if partition in commits else first
+    def _start(self, partition: int, messages: Messages) -> Messages:
+        """Check a partition's first message against where its last owner stopped.
+
+        librdkafka can tire of waiting for a crashed owner's transaction to end, and then starts from the beginning.
+        """
+        first = messages.offsets[messages.partitions.index(partition)]
+        try:
+            commit = self.consumer.committed([partition]).get(partition)
+            start = commit.offset if commit else first
+            if first < start and self.consumer.extents()[partition].end < start:
+                start = first  # The log was cut short, so whatever it holds now is new.
+        except KafkaError as error:
+            log.warning("cannot tell where to start", partition=partition, first=first, error=str(error))
+            start = first
+        else:
+            self.delivered[partition] = start
+            if start <= first:
+                return messages
+            log.warning("skipping what was delivered already", partition=partition, first=first, start=start)
+        self.consumer.seek({partition: start})
+        return _only(messages, self.owned - {partition})
 
     def _note_gaps(self, ends: dict[int, int]) -> None:
         expected = {partition: self.delivered[partition] for partition in ends}
@@ -163,5 +175,6 @@ class Intake:
             self.held = False
             self._metrics.paused.set(0)
 
-    def _still_owned(self, messages: Messages) -> Messages:
-        return messages.select([row for row, partition in enumerate(messages.partitions) if partition in self.owned])
+
+def _only(messages: Messages, partitions: Collection[int]) -> Messages:
+    return messages.select([row for row, partition in enumerate(messages.partitions) if partition in partitions])

@@ -41,6 +41,14 @@ class Outlet:
             failures = self._flush()
         return self._resend(batch, failures) if failures else []
 
+    def open(self) -> None:
+        """Begin the first transaction. A kafka-python producer that fails to may go on asking a dead broker."""
+        try:
+            self._producer.begin()
+        except KafkaError as error:
+            log.error("waiting for Kafka", error=str(error))
+            self.insist(self._replace_producer)
+
     def begin(self) -> None:
         self._producer.begin()
 

@@ -1,8 +1,9 @@
 """What the faults strike: a cluster, a group of replicas, their models folder and their input."""
 
+import time
 from itertools import count
 
-from tests.chaos.replica import Replica, wait_for
+from tests.chaos.replica import Misbehaviour, Replica, wait_for
 from tests.chaos.stream import HOUR_MS, INPUT_LIMIT, Stream
 from tests.cluster import Topics
 from tests.cluster.kafka import patiently
@@ -75,4 +76,9 @@ class System:
                 replica.check_alive()
             return patiently(lambda: self.kafka.committed(self.topics.group, self.topics.input)) == ends
 
-        wait_for("the group to commit the whole input", caught_up, timeout=280)
+        try:
+            wait_for("the group to commit the whole input", caught_up, timeout=280)
+        except Misbehaviour as failure:
+            committed = patiently(lambda: self.kafka.committed(self.topics.group, self.topics.input))
+            silence = {r.log.stem: round(time.time() - r.metric("last_loop_timestamp_seconds")) for r in self.replicas}
+            raise Misbehaviour(f"{failure}: {committed} of {ends}; seconds since each loop turned: {silence}") from None

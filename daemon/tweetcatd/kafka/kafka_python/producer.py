@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import repeat
+from math import inf
 from time import monotonic
 from typing import Any
 
 from kafka import KafkaProducer, errors
 
-from tweetcatd.kafka.interface import NOW, REQUEST_SECONDS, Failure, Headers, KafkaError, Offsets
+from tweetcatd.kafka.interface import NOW, REQUEST_SECONDS, TRANSACTION_SECONDS, Failure, Headers, KafkaError, Offsets
 from tweetcatd.kafka.kafka_python.consumer import named_offsets
 from tweetcatd.kafka.kafka_python.errors import cause, translated
 from tweetcatd.threads import in_thread
+
+_TOO_LATE = errors.KafkaTimeoutError("not acknowledged within the time-out of its transaction")
 
 
 class Producer:
@@ -20,6 +23,7 @@ class Producer:
         self._sent: list[tuple[Any, str, bytes | None, bytes | None]] = []
         self._failures: list[Failure] = []
         self._transactional = False
+        self._give_up_at = inf
         self.spoiled = False
 
     def send(
@@ -30,6 +34,8 @@ class Producer:
         timestamps: Sequence[int] | None = None,
         headers: Sequence[Headers | None] | None = None,
     ) -> None:
+        # By then the broker has aborted the transaction. kafka-python would wait two minutes for a dead broker.
+        self._give_up_at = monotonic() + TRANSACTION_SECONDS if self._transactional else inf
         send, sent, unreachable = self._producer.send, self._sent, None
         for value, name, stamp, pairs in zip(values, keys, timestamps or repeat(NOW), headers or repeat(None)):  # noqa: B905
             key = name.encode() if isinstance(name, str) else name
@@ -47,15 +53,15 @@ class Producer:
     def flush(self, timeout: float) -> list[Failure] | None:
         deadline = monotonic() + timeout
         # Its own `flush` ends early, with an error, when it splits a request that was too large.
-        while not all(future.is_done for future, _, _, _ in self._sent):
+        while not all(future.is_done for future, _, _, _ in self._sent) and monotonic() < self._give_up_at:
             if (left := deadline - monotonic()) <= 0:
                 return None
             with suppress(errors.KafkaError):
                 self._producer.flush(left)
         failures = self._failures + [
-            Failure(topic, key, value, cause(future.exception), str(future.exception))
+            Failure(topic, key, value, cause(error), str(error))
             for future, topic, key, value in self._sent
-            if future.exception
+            if (error := future.exception if future.is_done else _TOO_LATE)
         ]
         self._sent, self._failures = [], []
         self.spoiled |= bool(failures)
