@@ -67,7 +67,7 @@ class System:
         return wait_for("a replica to get to work", lambda: next(filter(Replica.is_working, shuffled), None))
 
     def drain(self):
-        """Wait until the group has committed the whole input."""
+        """Wait until the group has committed the whole input, and no killed replica's transaction hides the output."""
         self.stream.flush()
         ends = patiently(lambda: self.kafka.end_offsets(self.topics.input))
 
@@ -82,3 +82,10 @@ class System:
             committed = patiently(lambda: self.kafka.committed(self.topics.group, self.topics.input))
             silence = {r.log.stem: round(time.time() - r.metric("last_loop_timestamp_seconds")) for r in self.replicas}
             raise Misbehaviour(f"{failure}: {committed} of {ends}; seconds since each loop turned: {silence}") from None
+
+        def readable():
+            return not patiently(
+                lambda: any(map(self.kafka.has_open_transaction, [self.topics.output, self.topics.dead]))
+            )
+
+        wait_for("open transactions to time out", readable)

@@ -98,8 +98,12 @@ class Kafka:
             time.sleep(0.2)
         return messages
 
-    def end_offsets(self, topic):
-        consumer = self._consumer()
+    def has_open_transaction(self, topic):
+        """A reader of committed messages stops at one, however much was committed after it."""
+        return self.end_offsets(topic) != self.end_offsets(topic, "read_uncommitted")
+
+    def end_offsets(self, topic, isolation="read_committed"):
+        consumer = self._consumer(isolation)
         try:
             return {
                 partition: consumer.get_watermark_offsets(TopicPartition(topic, partition), timeout=30)[1]
@@ -118,8 +122,8 @@ class Kafka:
         finally:
             consumer.close()
 
-    def _consumer(self):
-        reading = {"enable.partition.eof": True, "enable.auto.commit": False, "isolation.level": "read_committed"}
+    def _consumer(self, isolation="read_committed"):
+        reading = {"enable.partition.eof": True, "enable.auto.commit": False, "isolation.level": isolation}
         quick = {"fetch.wait.max.ms": 20, "fetch.queue.backoff.ms": 10}
         return Consumer({**self._connection, "group.id": "test-reader", **reading, **quick})
 
