@@ -45,6 +45,7 @@ def write(
 ) -> bytes:
     """`posts` and `sources` are from `as_lines`. `withheld` says which rows get no label, and why."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    # Posts with the same labels share a verdict. A finding has a byte for each label: 0, 1 if it applies, or _TOP.
     marks = applies.astype(np.uint8)
     marks[np.arange(len(marks)), probabilities.argmax(axis=1)] = _TOP
     findings: list[Any] = marks.view(f"S{len(bundle.labels)}").ravel().tolist()
@@ -63,7 +64,7 @@ def write(
 
 
 def _verdict(bundle: Bundle, finding: bytes | Reason | None, now: str) -> bytes:
-    """A finding is a byte for each label, or else the reason for giving none."""
+    """For a post without a label, the finding is the reason."""
     fields: dict[str, object] = {"labelled_at": now, "label": None, "labels": [], "confidence": None, "scores": None}
     if isinstance(finding, bytes):
         fields["label"], fields["labels"] = bundle.labels[finding.index(_TOP)], list(compress(bundle.labels, finding))

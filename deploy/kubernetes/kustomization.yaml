@@ -10,7 +10,7 @@ resources:
 images:
   - name: tweetcat
     newName: registry.example.org/tweetcat
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 # Any option of `tweetcatd run` can go here. A change rolls the pods.
 configMapGenerator:
