@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from msgspec import UNSET
 
 from tests.posts.messages import BIG, INCLUDES, NOTICES, POSTS, WHEN, encoded, refers, status, toot, v2
 from tweetcat.posts.dates import utc
@@ -139,7 +140,7 @@ def test_a_private_status_stays_private_under_text_field():
 
 def test_nothing_about_the_author_is_kept_unless_asked():
     message = status(user={"screen_name": "ana"})
-    assert not decode(message).posts[0].extra
+    assert decode(message).posts[0].extra is UNSET
     posts = decode(message, message, keep=["user.screen_name", "place.name"]).posts
     assert [post.extra for post in posts] == [{"user.screen_name": "ana", "place.name": None}] * 2
 
